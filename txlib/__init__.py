@@ -1,0 +1,1 @@
+"""Machine-learning fault diagnosis of power transformers: the library behind the book."""

@@ -1,0 +1,1 @@
+"""Public data sets: finding, checking and reading them."""

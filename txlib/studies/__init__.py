@@ -1,0 +1,1 @@
+"""Studies, their records, and the claims that are judged from them."""

@@ -1,0 +1,114 @@
+"""Running studies through joblib, one thread a run, and checking records against today's code."""
+
+import platform
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import torch
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from txlib import paths
+from txlib.errors import DataUnavailable, TxlibError
+from txlib.studies import records
+from txlib.studies.records import Record, plain
+from txlib.studies.study import Profile, Settings, Study
+
+LIBRARIES = ("txlib", "torch", "numpy", "scikit-learn", "scipy")
+# Wide enough for another processor's rounding, far too narrow for another equation.
+RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-3, 1e-5
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Small networks run best one to a core, and results then do not depend on the number of jobs."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
+
+
+def perform(study: Study, run: str, settings: Settings) -> Record:
+    """Do one run and return its record."""
+    with one_thread():
+        canary = study.canary(settings)
+        start = time.process_time()
+        results = study.run(settings)
+        seconds = time.process_time() - start
+    return Record(
+        study=study.name,
+        run=run,
+        settings=plain(settings),
+        data=study.data(settings),
+        versions={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
+        hardware=f"{platform.system()} {platform.machine()}, {torch.backends.cpu.get_cpu_capability()}",
+        seconds=round(seconds, 2),
+        canary=plain(canary),
+        results=plain(results),
+    )
+
+
+def drift(study: Study, settings: Settings, record: Record) -> str | None:
+    """Why today's code would not have written this record, or None if it would."""
+    if record.settings != plain(settings):
+        return "its settings have changed"
+    if record.data != study.data(settings):
+        return "its data have changed"
+    with one_thread():
+        today = plain(study.canary(settings))
+    for stage in sorted(today.keys() | record.canary.keys()):
+        now, then = today.get(stage, []), record.canary.get(stage, [])
+        if len(now) != len(then) or not np.allclose(now, then, RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE):
+            return f"its canary '{stage}' has changed"
+    return None
+
+
+def reproduce(study: Study, profile: Profile, folder: Path, jobs: int = -1) -> Iterator[Record]:
+    """Yield a record for each run as it ends. A run whose record in `folder` is current is not run again."""
+    grid = study.grid(profile)
+
+    def path(run: str) -> Path:
+        return records.location(folder, study.name, profile, run)
+
+    stored = {run: records.read(path(run)) for run in grid if path(run).exists()}
+    # Only this process writes, so a worker needs no access to the folder.
+    for record in Parallel(jobs, return_as="generator_unordered", batch_size=1)(
+        delayed(_current_record)(study, run, settings, stored.get(run)) for run, settings in grid.items()
+    ):
+        if record != stored.get(record.run):
+            records.write(record, path(record.run))
+        yield record
+
+
+def _current_record(study: Study, run: str, settings: Settings, stored: Record | None) -> Record:
+    if stored and not drift(study, settings, stored):
+        return stored
+    return perform(study, run, settings)
+
+
+def verify(study: Study, folder: Path = paths.RECORDS, jobs: int = -1) -> dict[str, str]:
+    """What is wrong with each faulty `paper` record, by run. Raises `DataUnavailable` if it cannot tell."""
+    grid = study.grid("paper")
+    files = {run: records.location(folder, study.name, "paper", run) for run in grid}
+    found = Parallel(jobs)(delayed(_problem)(study, grid[run], files[run]) for run in grid)
+    strays = {path.stem for path in (folder / "paper" / study.name).glob("*.json")} - grid.keys()
+    problems = {run: problem for run, problem in zip(grid, found, strict=True) if problem}
+    return problems | dict.fromkeys(sorted(strays), "the study has no such run")
+
+
+def _problem(study: Study, settings: Settings, path: Path) -> str | None:
+    try:
+        return drift(study, settings, records.read(path))
+    except DataUnavailable:
+        raise
+    except TxlibError as error:
+        return str(error)
