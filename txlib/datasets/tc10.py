@@ -1,0 +1,60 @@
+"""The IEC TC 10 cases (Duval and dePablo, 2001): gases from equipment whose fault was seen on inspection."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from txlib.datasets.fetch import PublicData
+
+FAULTS = ("PD", "D1", "D2", "T1/T2", "T3")
+FILES = tuple(f"DuvalTable{number}.txt" for number in range(2, 7))
+FIELDS_PER_CASE = 10
+# Where H2, CH4, C2H6, C2H4 and C2H2 stand among a case's fields.
+GAS_FIELDS = (2, 3, 6, 5, 4)
+# The stand-in: for each fault, a number of cases and typical ppm, made up from which gases each fault gives.
+STAND_IN = {
+    "PD": (10, (8000, 500, 60, 2, 1)),
+    "D1": (25, (500, 100, 15, 80, 350)),
+    "D2": (45, (800, 300, 40, 400, 450)),
+    "T1/T2": (20, (200, 500, 200, 180, 2)),
+    "T3": (20, (400, 1000, 250, 2000, 40)),
+}
+
+
+class Cases(NamedTuple):
+    """`gases` holds H2, CH4, C2H6, C2H4 and C2H2 in ppm, a case a row. `labels` index `FAULTS`."""
+
+    gases: NDArray[np.float64]
+    labels: NDArray[np.int64]
+    simulated: bool = False
+
+    @property
+    def faults(self) -> NDArray[np.str_]:
+        return np.array(FAULTS)[self.labels]
+
+
+def checksum() -> str:
+    return PublicData.named("tc10").checksum
+
+
+def load() -> Cases:
+    """The real cases, with 0 where no value is given. Raises `DataUnavailable` if there is no copy."""
+    source = PublicData.named("tc10")
+    tables = [parse(source.read(file).decode("utf-8")) for file in FILES]
+    return Cases(np.concatenate(tables), np.repeat(range(len(FAULTS)), [len(table) for table in tables]))
+
+
+def parse(text: str) -> NDArray[np.float64]:
+    """The five gases of each case in one file, which holds a field a line."""
+    fields = np.reshape(text.splitlines(), (-1, FIELDS_PER_CASE))[:, GAS_FIELDS]
+    return np.where(fields == "-", "0", fields).astype(float)
+
+
+def stand_in(seed: int = 0) -> Cases:
+    """Simulated cases that let the chapters run without the real ones. They are evidence of nothing."""
+    rng = np.random.default_rng(seed)
+    counts, typical = zip(*(STAND_IN[fault] for fault in FAULTS), strict=True)
+    labels = np.repeat(range(len(FAULTS)), counts)
+    severity, scatter = rng.lognormal(0, 1.2, (len(labels), 1)), rng.lognormal(0, 0.7, (len(labels), 5))
+    return Cases(np.round(np.array(typical)[labels] * severity * scatter), labels, simulated=True)

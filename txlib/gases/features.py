@@ -1,0 +1,31 @@
+"""From concentrations to the inputs of Wang et al.: three ratios, scaled by their eq. 12."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# The order of the columns wherever gases are an array, in ppm.
+GASES = ("h2", "ch4", "c2h6", "c2h4", "c2h2")
+FORMULAS = ("H₂", "CH₄", "C₂H₆", "C₂H₄", "C₂H₂")
+RATIOS = ("CH₄/H₂", "C₂H₂/C₂H₄", "C₂H₄/C₂H₆")
+# Half of the smallest concentration that the IEC TC 10 tables report.
+FLOOR = 0.5
+
+Floats = NDArray[np.float64]
+
+
+def floored(gases: ArrayLike, floor: float = FLOOR) -> Floats:
+    """Concentrations raised to a detection limit, so that every ratio exists."""
+    return np.maximum(np.asarray(gases, dtype=float), floor)
+
+
+def ratios(gases: ArrayLike, log: bool = False, floor: float = FLOOR) -> Floats:
+    """The three `RATIOS` of each row of `GASES`, or their base-10 logarithms."""
+    h2, ch4, c2h6, c2h4, c2h2 = floored(gases, floor).T
+    values = np.stack([ch4 / h2, c2h2 / c2h4, c2h4 / c2h6], axis=-1)
+    return np.log10(values) if log else values
+
+
+def rescale(values: Floats, training: Floats) -> Floats:
+    """Eq. 12: the map that takes each column of `training` onto [-1, 1], applied to `values`."""
+    low, span = training.min(axis=0), np.ptp(training, axis=0)
+    return 2 * (values - low) / np.where(span > 0, span, 1) - 1

@@ -1,0 +1,110 @@
+"""The five standard rules. Each takes rows of `GASES` in ppm, and gives a verdict for each row.
+
+The limits were cross-checked between public implementations, not against the text of IEC 60599 or
+IEEE C57.104. Ratios are never rounded or floored: x/0 is above every limit, and 0/0 fits only "any".
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from pandas.api.types import union_categoricals
+
+from txlib.gases import duval
+from txlib.gases.features import RATIOS, Floats
+from txlib.gases.lookup import NO_DIAGNOSIS, Table
+
+IEC = Table(
+    RATIOS,
+    (
+        ("PD", ("[0, 0.1)", "any", "[0, 0.2)")),
+        ("D1/D2", ("[0.1, 0.5]", "(1, 2.5]", "(2, ∞)")),  # where the next two rows overlap
+        ("D1", ("[0.1, 0.5]", "(1, ∞)", "(1, ∞)")),
+        ("D2", ("[0.1, 1]", "[0.6, 2.5]", "(2, ∞)")),
+        ("T1", ("(1, ∞)", "any", "[0, 1)")),  # some sources allow any CH4/H2
+        ("T2", ("(1, ∞)", "[0, 0.1)", "[1, 4]")),
+        ("T3", ("(1, ∞)", "[0, 0.2)", "(4, ∞)")),
+    ),
+)
+ROGERS = Table(
+    RATIOS,
+    (
+        ("normal", ("[0.1, 1]", "[0, 0.1)", "[0, 1)")),
+        ("PD", ("[0, 0.1)", "[0, 0.1)", "[0, 1)")),
+        ("D2", ("[0.1, 1]", "[0.1, 3]", "(3, ∞)")),
+        ("T1", ("[0.1, 1]", "[0, 0.1)", "[1, 3]")),
+        ("T2", ("(1, ∞)", "[0, 0.1)", "[1, 3]")),
+        ("T3", ("(1, ∞)", "[0, 0.1)", "(3, ∞)")),
+    ),
+)
+# Doernenburg names a family only: T is any thermal fault, and D1/D2 is arcing.
+DOERNENBURG = Table(
+    (*RATIOS[:2], "C₂H₂/CH₄", "C₂H₆/C₂H₂"),
+    (
+        ("T", ("(1, ∞)", "[0, 0.75)", "[0, 0.3)", "(0.4, ∞)")),
+        ("PD", ("[0, 0.1)", "any", "[0, 0.3)", "(0.4, ∞)")),
+        ("D1/D2", ("(0.1, 1)", "(0.75, ∞)", "(0.3, ∞)", "[0, 0.4)")),
+    ),
+)
+# In ppm, in the order of `GASES`: Doernenburg's L1 limits, and the low end of IEC 60599's typical values.
+L1 = (100, 120, 65, 50, 1)
+TYPICAL = (50, 30, 20, 60, 2)
+# Rows judged at once, so that the working arrays stay in cache.
+BLOCK = 16_384
+
+
+def iec(gases: ArrayLike) -> pd.Categorical:
+    """The ratio table of IEC 60599."""
+    return IEC.read(_ratios(gases)[:3])
+
+
+def rogers(gases: ArrayLike) -> pd.Categorical:
+    """Rogers's ratio table."""
+    return ROGERS.read(_ratios(gases)[:3])
+
+
+def doernenburg(gases: ArrayLike) -> pd.Categorical:
+    """Doernenburg's table, where it applies.
+
+    One of H2, CH4, C2H4 and C2H2 must be above twice its L1 limit, any second gas above its own,
+    and each of the four ratios must have a gas above its limit.
+    """
+    gases = np.asarray(gases, dtype=float)
+    h2, ch4, c2h6, c2h4, c2h2 = above = (gases > L1).T
+    doubled = (gases > np.multiply(2, L1)).T[[0, 1, 3, 4]].any(axis=0)
+    significant = (ch4 | h2) & (c2h2 | c2h4) & (c2h2 | ch4) & (c2h6 | c2h2)
+    values = _ratios(gases)
+    verdicts = DOERNENBURG.read(values[:2] + values[3:])
+    verdicts[~(doubled & (above.sum(axis=0) > 1) & significant)] = NO_DIAGNOSIS
+    return verdicts
+
+
+RULES: dict[str, Callable[[ArrayLike], pd.Categorical]] = {
+    "duval_triangle": duval.triangle,
+    "duval_pentagon": duval.pentagon,
+    "iec": iec,
+    "rogers": rogers,
+    "doernenburg": doernenburg,
+}
+NAMES = dict(
+    zip(RULES, ("Duval triangle", "Duval pentagon", "IEC 60599", "Rogers", "Doernenburg"), strict=True)
+)
+
+
+def verdicts(gases: ArrayLike) -> pd.DataFrame:
+    """All five rules, a column each."""
+    gases = np.asarray(gases, dtype=float)
+    blocks = [np.asfortranarray(block) for block in np.array_split(gases, len(gases) // BLOCK + 1)]
+    return pd.DataFrame({name: union_categoricals([rule(b) for b in blocks]) for name, rule in RULES.items()})
+
+
+def typical(gases: ArrayLike) -> NDArray[np.bool_]:
+    """Whether no gas exceeds its `TYPICAL` value. The rules would name a fault in such oil all the same."""
+    return np.all(np.asarray(gases, dtype=float) <= TYPICAL, axis=1)
+
+
+def _ratios(gases: ArrayLike) -> list[Floats]:
+    h2, ch4, c2h6, c2h4, c2h2 = np.asarray(gases, dtype=float).T
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return [ch4 / h2, c2h2 / c2h4, c2h4 / c2h6, c2h2 / ch4, c2h6 / c2h2]
