@@ -1,0 +1,134 @@
+"""Adaptive reinforcement (AR), section 4 of Mao et al.: its four steps, one function or class each."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from dtaidistance import dtw_ndim
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, normalize, one_hot
+
+from txlib.currents.networks import Network
+from txlib.currents.training import Supervised, train
+
+PRETRAIN_RATE = 1e-7
+CLOSE_CALL = 0.2
+GAMMA = 0.01
+
+
+def with_new_head(source: Network, seed: int = 0) -> Network:
+    """A copy of the source network whose head has random weights and zero biases."""
+    network = deepcopy(source)
+    nn.init.xavier_uniform_(network.head.weight, generator=torch.Generator().manual_seed(seed))
+    nn.init.zeros_(network.head.bias)
+    return network
+
+
+def pretrain_head(network: Network, labelled: Supervised, rate: float = PRETRAIN_RATE, seed: int = 0) -> None:
+    """Step 1. Train the head on one labelled input at a time, for one pass, and keep its mean iterate."""
+    iterates = _MeanIterate(network.features(labelled.inputs), labelled.labels, network.head)
+    next(train(Network(nn.Identity(), network.head), iterates, [rate], batch=1, seed=seed))
+    network.head.load_state_dict(
+        {name: total / len(labelled.labels) for name, total in iterates.totals.items()}
+    )
+
+
+class _MeanIterate(Supervised):
+    def __init__(self, features: Tensor, labels: Tensor, head: nn.Module) -> None:
+        super().__init__(features, labels)
+        self.totals = {name: torch.zeros_like(value).double() for name, value in head.state_dict().items()}
+
+    def losses(self, network: Network, rows: Tensor) -> Iterator[Tensor]:
+        yield from super().losses(network, rows)
+        for name, value in network.head.named_parameters():
+            self.totals[name] += value.detach()
+
+
+@torch.no_grad()
+def imprint_head(network: Network, labelled: Supervised) -> None:
+    """Instead of step 1: point each class's weights at its mean feature. A class with no labels gets 0."""
+    members = one_hot(labelled.labels, network.head.out_features).float()
+    network.head.weight.copy_(normalize(members.T @ network.features(labelled.inputs)))
+    network.head.bias.zero_()
+
+
+@dataclass(frozen=True)
+class Pseudolabels:
+    """The labels given, those that cross-entropy alone would give, and where DTW was asked."""
+
+    labels: Tensor
+    by_entropy: Tensor
+    close: Tensor
+
+
+def pseudolabel(
+    probabilities: Tensor, unlabelled: Tensor, source: Supervised, close_call: float = CLOSE_CALL
+) -> Pseudolabels:
+    """Step 2, eqs 5-7. The class of least cross-entropy, -ln p; DTW chooses among classes that nearly tie."""
+    entropy = -probabilities.log()
+    least, by_entropy = entropy.min(dim=1)
+    tied = entropy - least.unsqueeze(1) < close_call
+    close = tied.sum(dim=1) > 1
+    distance = torch.full_like(entropy, torch.inf)
+    for fault in range(entropy.shape[1]):
+        asked, examples = close & tied[:, fault], source.inputs[source.labels == fault]
+        if asked.any() and len(examples):
+            distance[asked, fault] = mean_dtw(unlabelled[asked], examples)
+    settled = distance.isfinite().any(dim=1)
+    return Pseudolabels(torch.where(settled, distance.argmin(dim=1), by_entropy), by_entropy, close)
+
+
+def mean_dtw(queries: Tensor, examples: Tensor) -> Tensor:
+    """Each query's mean multichannel DTW distance to the examples."""
+    series = torch.cat([queries, examples]).double().numpy()
+    block = ((0, len(queries)), (len(queries), len(series)))
+    distances = dtw_ndim.distance_matrix(series, block=block, compact=True, use_c=True)
+    return torch.tensor(np.reshape(distances, (len(queries), -1)).mean(axis=1)).float()
+
+
+def supplement(target: Supervised, source: Supervised, seed: int = 0) -> Supervised:
+    """Step 3, eq. 8 as Table 4 applies it. Top every class up to the largest with source examples.
+
+    No source example is used twice until all of its class have been used once.
+    """
+    rng = np.random.default_rng(seed)
+    counts = torch.bincount(target.labels, minlength=int(source.labels.max()) + 1)
+    extra = []
+    for fault, missing in enumerate((counts.max() - counts).tolist()):
+        pool = np.flatnonzero(source.labels == fault)
+        extra.append(np.resize(rng.permutation(pool), missing if len(pool) else 0))
+    rows = torch.tensor(np.concatenate(extra))
+    return Supervised(
+        torch.cat([target.inputs, source.inputs[rows]]), torch.cat([target.labels, source.labels[rows]])
+    )
+
+
+def replay_target(before: Tensor, after: Tensor, majority: int, gamma: float = GAMMA) -> Tensor:
+    """Eq. 9: the output before the step, plus γ times the largest output after it, on the majority class."""
+    target = before.clone()
+    target[:, majority] += gamma * after.max(dim=1).values
+    return target
+
+
+class Replay(Supervised):
+    """Step 4. After each batch, one more step on its majority-class inputs, towards eq. 9's target."""
+
+    def __init__(self, data: Supervised, majority: int, gamma: float = GAMMA) -> None:
+        super().__init__(data.inputs, data.labels)
+        self.majority = majority
+        self.gamma = gamma
+
+    def losses(self, network: Network, rows: Tensor) -> Iterator[Tensor]:
+        replayed = self.inputs[rows[self.labels[rows] == self.majority]]
+        if not len(replayed):
+            yield from super().losses(network, rows)
+            return
+        before = network.probabilities(replayed)
+        yield from super().losses(network, rows)
+        # Test mode, because a few inputs of one class would spoil batch norm's statistics.
+        logits = network.eval()(replayed)
+        network.train()
+        after = logits.detach().softmax(dim=1)
+        yield cross_entropy(logits, replay_target(before, after, self.majority, self.gamma))

@@ -1,0 +1,70 @@
+"""The simulated fleet: one source and three targets, with the window counts of Fig. 3 and Table 1."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import count, islice
+
+import numpy as np
+
+from txlib.currents.simulator import Event, Transformer, simulate
+from txlib.currents.windows import FAULTS, Device, Windows
+
+SOURCE = "source"
+TARGETS = ("no1", "no2", "no3")
+# Set with plain FCNN alone, then frozen: the source's noise puts it near the paper's 93 %. The targets
+# couple more strongly but have quieter sensors, so that what it loses there can be won back.
+TRANSFORMERS = {
+    "source": Transformer(gain=(1.0, 1.0, 1.0), noise=(0.0215, 0.0215, 0.0215), coupling=(0.30, 0.20)),
+    "no1": Transformer(gain=(1.15, 1.0, 0.85), noise=(0.014, 0.010, 0.008), coupling=(0.50, 0.40)),
+    "no2": Transformer(gain=(0.85, 1.15, 1.0), noise=(0.008, 0.014, 0.010), coupling=(0.25, 0.50)),
+    "no3": Transformer(gain=(1.0, 0.85, 1.15), noise=(0.010, 0.008, 0.014), coupling=(0.40, 0.40)),
+}
+LABELLED_WINDOWS = {
+    "source": (1926, 1516, 1813, 1867),
+    "no1": (164, 0, 1107, 57),
+    "no2": (0, 176, 113, 1319),
+    "no3": (0, 872, 0, 491),
+}
+UNLABELLED_WINDOWS = {"source": 0, "no1": 512, "no2": 413, "no3": 634}
+UNSEEN_EVENTS, UNSEEN_STRIDE = 25, 15
+PARTS = ("labelled", "unlabelled", "unseen")
+
+
+def events(name: str, part: str, fault: int) -> Iterator[tuple[int, Event]]:
+    """An endless stream of numbered events. Each has a seed of its own, so no two parts share one."""
+    stream = (list(TRANSFORMERS).index(name), PARTS.index(part), fault)
+    for index in count():
+        number = int(np.ravel_multi_index((*stream, index), (10, 10, 10, 1000)))
+        yield number, simulate(TRANSFORMERS[name], fault, np.random.default_rng(number))
+
+
+def unseen_events(name: str) -> dict[int, Event]:
+    """Fresh events of all four classes, for testing only."""
+    streams = (islice(events(name, "unseen", fault), UNSEEN_EVENTS) for fault in range(len(FAULTS)))
+    return dict(pair for stream in streams for pair in stream)
+
+
+@cache
+def windows(name: str, part: str) -> Windows:
+    """The `labelled`, `unlabelled` or `unseen` windows of one transformer."""
+    if part == "unseen":
+        return Windows.join(event.windows(n, UNSEEN_STRIDE) for n, event in unseen_events(name).items())
+    # The paper cannot say what its unlabelled windows were: ours are the four classes in equal parts.
+    even = np.bincount(np.arange(UNLABELLED_WINDOWS[name]) % len(FAULTS), minlength=len(FAULTS))
+    wanted = LABELLED_WINDOWS[name] if part == "labelled" else even
+    return Windows.join(_first_windows(events(name, part, fault), n) for fault, n in enumerate(wanted))
+
+
+def device(name: str, seed: int = 0) -> Device:
+    """One transformer's windows. The seed moves only the paper's shuffled split."""
+    train, held_out = windows(name, "labelled").shuffled_split(seed)
+    return Device(train, held_out, windows(name, "unlabelled"), windows(name, "unseen"))
+
+
+def _first_windows(stream: Iterator[tuple[int, Event]], wanted: int) -> Windows:
+    """Whole events until there are enough windows; the last is cut short to make the count exact."""
+    parts: list[Windows] = []
+    while sum(map(len, parts)) <= wanted:
+        number, event = next(stream)
+        parts.append(event.windows(number))
+    return Windows.join(parts)[:wanted]

@@ -1,0 +1,113 @@
+"""The eight methods of Table 3, and AR's ablations, each as a way to set up the one training loop."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from txlib.currents import ar, rivals
+from txlib.currents.networks import Network
+from txlib.currents.training import Supervised
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that a method may see. The source network is never changed."""
+
+    source_network: Network
+    source: Supervised
+    labelled: Supervised
+    unlabelled: Tensor
+    seed: int = 0
+
+    def new_network(self) -> Network:
+        """Every method starts from this same random head."""
+        return ar.with_new_head(self.source_network, self.seed)
+
+    def pseudolabels(self, close_call: float = ar.CLOSE_CALL) -> ar.Pseudolabels:
+        probabilities = self.source_network.probabilities(self.unlabelled)
+        return ar.pseudolabel(probabilities, self.unlabelled, self.source, close_call)
+
+    def with_pseudolabels(self, close_call: float) -> Supervised:
+        return Supervised(
+            torch.cat([self.labelled.inputs, self.unlabelled]),
+            torch.cat([self.labelled.labels, self.pseudolabels(close_call).labels]),
+        )
+
+
+Start = tuple[Network, Supervised]
+
+
+def fine_tuning(task: Task) -> Start:
+    return task.new_network(), task.labelled
+
+
+def pseudolabel(task: Task) -> Start:
+    return task.new_network(), task.with_pseudolabels(close_call=0)
+
+
+def freeze(task: Task) -> Start:
+    return task.new_network(), rivals.Frozen(task.labelled, task.source_network)
+
+
+def acr(task: Task) -> Start:
+    return task.new_network(), rivals.Consistency(task.labelled, task.unlabelled, task.source_network)
+
+
+def em(task: Task) -> Start:
+    return task.new_network(), rivals.ExpectationMaximisation(
+        task.labelled, task.unlabelled, task.source_network
+    )
+
+
+def lautum(task: Task) -> Start:
+    network = task.new_network()
+    return network, rivals.Lautum(task.labelled, task.unlabelled, network)
+
+
+def adaptive_reinforcement(
+    task: Task,
+    head: Literal["pretrained", "random", "source", "imprinted"] = "pretrained",
+    pseudolabels: bool = True,
+    close_call: float = ar.CLOSE_CALL,
+    supplement: bool = True,
+    gamma: float | None = ar.GAMMA,
+) -> Start:
+    """AR's four steps in order. The options take steps out; `gamma=None` means no replay."""
+    network = deepcopy(task.source_network) if head == "source" else task.new_network()
+    if head == "pretrained":
+        ar.pretrain_head(network, task.labelled, seed=task.seed)
+    elif head == "imprinted":
+        ar.imprint_head(network, task.labelled)
+    data = task.with_pseudolabels(close_call) if pseudolabels else task.labelled
+    if supplement:
+        data = ar.supplement(data, task.source, task.seed)
+    majority = int(task.labelled.labels.mode().values)
+    return network, data if gamma is None else ar.Replay(data, majority, gamma)
+
+
+METHODS: dict[str, Callable[[Task], Start]] = {
+    "fine-tuning": fine_tuning,
+    "pseudolabel": pseudolabel,
+    "freeze": freeze,
+    "acr": acr,
+    "em": em,
+    "lautum": lautum,
+    "ar-no-replay": partial(adaptive_reinforcement, gamma=None),
+    "ar": adaptive_reinforcement,
+}
+ABLATIONS: dict[str, Callable[[Task], Start]] = {
+    "ar": METHODS["ar"],
+    "ar-no-pretraining": partial(adaptive_reinforcement, head="random"),
+    "ar-source-head": partial(adaptive_reinforcement, head="source"),
+    "ar-imprinted-head": partial(adaptive_reinforcement, head="imprinted"),
+    "ar-no-pseudolabels": partial(adaptive_reinforcement, pseudolabels=False),
+    "ar-no-dtw": partial(adaptive_reinforcement, close_call=0),
+    "ar-no-supplement": partial(adaptive_reinforcement, supplement=False),
+    "ar-no-replay": METHODS["ar-no-replay"],
+    "ar-gamma-zero": partial(adaptive_reinforcement, gamma=0.0),
+}
