@@ -49,7 +49,7 @@ class _MeanIterate(Supervised):
 @torch.no_grad()
 def imprint_head(network: Network, labelled: Supervised) -> None:
     """Instead of step 1: point each class's weights at its mean feature. A class with no labels gets 0."""
-    members = one_hot(labelled.labels, network.head.out_features).float()
+    members = one_hot(labelled.labels, network.head.out_features).to(labelled.inputs)
     network.head.weight.copy_(normalize(members.T @ network.features(labelled.inputs)))
     network.head.bias.zero_()
 
@@ -85,7 +85,7 @@ def mean_dtw(queries: Tensor, examples: Tensor) -> Tensor:
     series = torch.cat([queries, examples]).double().numpy()
     block = ((0, len(queries)), (len(queries), len(series)))
     distances = dtw_ndim.distance_matrix(series, block=block, compact=True, use_c=True)
-    return torch.tensor(np.reshape(distances, (len(queries), -1)).mean(axis=1)).float()
+    return torch.tensor(np.reshape(distances, (len(queries), -1)).mean(axis=1)).to(queries)
 
 
 def supplement(target: Supervised, source: Supervised, seed: int = 0) -> Supervised:

@@ -117,4 +117,4 @@ def build(
 
 def inputs(windows: np.ndarray, lag: int = LAG) -> Tensor:
     """Raw windows as a network takes them."""
-    return torch.tensor(difference(windows.astype(np.float32), lag))
+    return torch.tensor(difference(windows.astype(np.float32), lag), dtype=torch.get_default_dtype())

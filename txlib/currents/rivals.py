@@ -83,7 +83,7 @@ class ExpectationMaximisation(Supervised):
 
     def __init__(self, labelled: Supervised, unlabelled: Tensor, source: Network) -> None:
         classes = source.head.out_features
-        self.given = one_hot(labelled.labels, classes).float()
+        self.given = one_hot(labelled.labels, classes).to(unlabelled)
         self.unlabelled = unlabelled
         self.priors = torch.full((classes,), 1 / classes)
         self.first_teacher: Network | None = source
@@ -126,7 +126,7 @@ class Lautum(Supervised):
         centred = joined - self.mean
         covariance = self.covariance.lerp(centred.T @ centred / len(rows), 1 - self.DECAY)
         self.covariance = covariance.detach()
-        yield self.label_loss(logits, rows) - self.weight * lautum(covariance, logits.shape[1]).float()
+        yield self.label_loss(logits, rows) - self.weight * lautum(covariance, logits.shape[1]).to(logits)
 
 
 def lautum(covariance: Tensor, outputs: int, ridge: float = 0.01) -> Tensor:

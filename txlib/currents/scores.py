@@ -32,7 +32,7 @@ def balanced_accuracy(matrix: ArrayLike) -> float:
 
 
 def paper_scores(matrix: ArrayLike) -> dict[str, float]:
-    """The rows of Tables 2 and 5. Classes are weighted by size, so recall equals accuracy, as it does there."""
+    """The rows of Tables 2 and 5. Classes are weighted by size, so recall equals accuracy."""
     support = np.sum(matrix, axis=1)
     recall, precision = np.nan_to_num(recalls(matrix)), np.nan_to_num(recalls(np.transpose(matrix)))
     f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)

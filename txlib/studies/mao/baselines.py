@@ -1,4 +1,4 @@
-"""What needs no transfer training: the untouched source model, the statistical classifier, the pseudolabels."""
+"""What needs no transfer training: the untouched source model, plain statistics, the pseudolabels."""
 
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -50,6 +50,7 @@ def measure(run: Settings) -> Results:
     return results
 
 
+@setups.double_precision()
 def canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE
     device = setups.device(small, run["target"])

@@ -245,7 +245,7 @@ CLAIMS = [
         "section 7",
         "The 0.7 rule gives a reliable verdict ten minutes after the alarm.",
         "no figure given",
-        "On fresh source events, at least 90 % get a verdict at the 30th reading, and 90 % of verdicts are right.",
+        "At least 90 % of fresh source events get a verdict at reading 30, and 90 % of verdicts are right.",
         _ten_minutes,
     ),
 ]

@@ -98,6 +98,7 @@ def _attention(run: Settings) -> Results:
     }
 
 
+@setups.double_precision()
 def _attention_canary(run: Settings) -> Canary:
     return source.canary(run) | {"weights": _attention(run | setups.MINIATURE)["example"][:6].tolist()}
 

@@ -1,8 +1,12 @@
 """The fleets and sizes at which Part II's studies run."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from types import ModuleType
+
+import torch
 
 from txlib.currents import fleet, measured, networks, training
 from txlib.currents.windows import LAG, Device
@@ -18,6 +22,17 @@ COMPACT = {"width": 32, "batch": 32, "rate": 3.2e-4}
 QUICK = COMPACT | {"epochs": 4, "windows": 600, "rate": 1e-3}
 # Dropout is off because its random stream differs between processors.
 MINIATURE = {"width": 8, "batch": 12, "epochs": 4, "windows": 24, "rate": 1e-3, "dropout": 0.0}
+
+
+@contextmanager
+def double_precision() -> Iterator[None]:
+    """For canaries. In single precision Adam blows rounding up into steps that differ between processors."""
+    before = torch.get_default_dtype()
+    torch.set_default_dtype(torch.float64)
+    try:
+        yield
+    finally:
+        torch.set_default_dtype(before)
 
 
 def settings(profile: Profile, fleet_name: str, size: Settings, **chosen: object) -> Settings:

@@ -64,6 +64,7 @@ def fit(run: Settings) -> tuple[Network, Results]:
     }
 
 
+@setups.double_precision()
 def canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE
     network, results = fit(small)

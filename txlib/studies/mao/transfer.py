@@ -56,6 +56,7 @@ def adapt(run: Settings) -> Results:
     } | {name: source.scored(part, source.predict(network, part, run)) for name, part in parts.items()}
 
 
+@setups.double_precision()
 def canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE | {"epochs": 2}
     network, objective = (METHODS | ABLATIONS)[run["method"]](
