@@ -70,7 +70,9 @@ def candidates(method: str, epochs: int = 1000) -> list[Settings]:
         return [row | {"epochs": epochs, "pretraining": epochs} | NETWORKS[method] for row in OPEN_SETTINGS]
     if method == "knn":
         return [{"n_neighbors": k} for k in NEIGHBOURS]
-    return [{"C": c, "gamma": gamma} for c, gamma in product((1.0, 10.0, 100.0, 1000.0), (0.1, 1.0, 10.0))]
+    # With γ = 10 the cubic kernel reaches 30,000, and its solver crawls.
+    gammas = (0.1, 0.3, 1.0) if method == "poly" else (0.1, 1.0, 10.0)
+    return [{"C": c, "gamma": gamma} for c, gamma in product((1.0, 10.0, 100.0, 1000.0), gammas)]
 
 
 def predict(method: str, candidate: Settings, tasks: Sequence[Task]) -> list[NDArray[np.int64]]:
