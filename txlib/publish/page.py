@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 
 from txlib.studies.claims import Claim, Verdict
 
-FIGURE_KEY = "txlib_figure"
 TONES = {
     Verdict.REPRODUCED: "holds",
     Verdict.SUPPORTED: "holds",
@@ -47,7 +46,7 @@ def figure(drawing: Figure, name: str, caption: str, alt: str, source: Source) -
     caption = f"{caption} *{source}*"
     display(
         {"image/png": image.getvalue(), "text/plain": caption},
-        metadata={FIGURE_KEY: {"name": name, "caption": caption, "alt": alt}},
+        metadata={"txlib_figure": {"name": name, "caption": caption, "alt": alt}},
         raw=True,
     )
 

@@ -21,7 +21,7 @@ def _statistical(run: Settings, device: Device, lag: int) -> Pipeline:
 
 def measure(run: Settings) -> Results:
     device = setups.device(run, run["target"])
-    given = transfer.task(run, device)
+    given = transfer.task(run, device, source.shared_model(run))
     parts = {"held_out": device.held_out, "unseen": device.unseen}
     results: Results = {
         "untouched": {
@@ -62,7 +62,8 @@ def canary(run: Settings) -> Canary:
         _statistical(small, device, LAG).predict_proba(device.unseen.readings).max(axis=1).mean()
     ]
     if len(device.unlabelled):
-        stages["pseudolabels"] = transfer.task(small, device).pseudolabels().labels.tolist()
+        given = transfer.task(small, device, source.fit(small)[0])
+        stages["pseudolabels"] = given.pseudolabels().labels.tolist()
     return stages | source.canary(run)
 
 

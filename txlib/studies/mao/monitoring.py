@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import islice
 
 import numpy as np
 import torch
@@ -49,8 +48,7 @@ def replay(network: Network, events: list[Event], levels: tuple[float, ...] = LE
 
 
 def _events(run: Settings) -> list[Event]:
-    step = 1 if run["windows"] is None else -(-3000 // run["windows"])
-    return list(islice(fleet.unseen_events(run["target"]).values(), 0, None, step))
+    return list(fleet.unseen_events(run["target"]).values())[:: 5 if run["windows"] else 1]
 
 
 def _monitor(run: Settings) -> Results:
@@ -81,14 +79,15 @@ def _right_share(results: Results) -> float:
 def attention_weights(network: Network, inputs: torch.Tensor) -> np.ndarray:
     """The weight of each time step of each window, as (windows, steps)."""
     parts = dict(network.eval().extractor.named_children())
-    attention = parts["attention"]
-    assert isinstance(attention, networks.Attention)
-    return attention.weights(parts["fcnn"](inputs)).numpy()
+    layer = parts["attention"]
+    assert isinstance(layer, networks.Attention)
+    return layer.weights(parts["fcnn"](inputs)).numpy()
 
 
-def _attention(run: Settings) -> Results:
+def attention(run: Settings, network: Network | None = None) -> Results:
+    """The mean weight by place in the window, and by how large a step is among its window's."""
     inputs = source.examples(setups.device(run).unseen, run).inputs
-    weights = attention_weights(source.shared_model(run), inputs)
+    weights = attention_weights(network or source.shared_model(run), inputs)
     smallest_first = inputs.norm(dim=2).argsort(dim=1).numpy()
     return {
         "by_position": weights.mean(axis=0),
@@ -100,7 +99,8 @@ def _attention(run: Settings) -> Results:
 
 @setups.double_precision()
 def _attention_canary(run: Settings) -> Canary:
-    return source.canary(run) | {"weights": _attention(run | setups.MINIATURE)["example"][:6].tolist()}
+    small = run | setups.MINIATURE
+    return source.canary(run) | {"weights": attention(small, source.fit(small)[0])["example"][:6].tolist()}
 
 
 def _attention_grid(profile: Profile) -> dict[str, Settings]:
@@ -123,7 +123,7 @@ ATTENTION = Study(
     "mao-attention",
     "What the attention weighs, simulated",
     _attention_grid,
-    _attention,
+    attention,
     _attention_canary,
     lambda results: results["largest"],
     setups.checksum,

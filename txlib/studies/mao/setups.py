@@ -19,7 +19,8 @@ FLEETS: dict[str, ModuleType] = {"simulated": fleet, "measured": measured}
 FULL = {"width": networks.WIDTH, "batch": training.BATCH, "rate": training.TRANSFER_RATE}
 # An eighth of the features and a quarter of the steps: 32 times the rate moves the head as far per window.
 COMPACT = {"width": 32, "batch": 32, "rate": 3.2e-4}
-QUICK = COMPACT | {"epochs": 4, "windows": 600, "rate": 1e-3}
+QUICK = {"width": 32, "batch": 16, "epochs": 8, "windows": 2000, "rate": 1e-3}
+MOST_TARGET_WINDOWS = 300
 # Dropout is off because its random stream differs between processors.
 MINIATURE = {"width": 8, "batch": 12, "epochs": 4, "windows": 24, "rate": 1e-3, "dropout": 0.0}
 
@@ -54,8 +55,10 @@ def seeds(profile: Profile, count: int) -> range:
 def device(run: Settings, name: str | None = None) -> Device:
     """The named device of a run's fleet; by default, its source."""
     devices = FLEETS[run["fleet"]]
-    whole = devices.device(name or devices.SOURCE, run["seed"])
-    return whole.thinned(run["windows"]) if run["windows"] else whole
+    whole, most = devices.device(name or devices.SOURCE, run["seed"]), run["windows"]
+    if most is None:
+        return whole
+    return whole.thinned(min(most, MOST_TARGET_WINDOWS) if name in devices.TARGETS else most)
 
 
 def checksum(run: Settings) -> str:

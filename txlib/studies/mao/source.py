@@ -79,8 +79,6 @@ def feature_sample(network: Network, run: Settings) -> list[float]:
 
 def shared_model(run: Settings) -> Network:
     """The source model for these settings, trained once and then read from the user's cache."""
-    if run["windows"]:
-        return fit(run)[0]
     path = _model_path(run)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
@@ -93,9 +91,8 @@ def shared_model(run: Settings) -> Network:
 
 def _fit_and_keep(run: Settings) -> Results:
     network, results = fit(run)
-    if not run["windows"]:
-        with replacing(_model_path(run)) as draft:
-            save_file(network.state_dict(), draft)
+    with replacing(_model_path(run)) as draft:
+        save_file(network.state_dict(), draft)
     return results
 
 

@@ -13,10 +13,10 @@ from txlib.studies.mao import setups, source
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
 
-def task(run: Settings, target: Device) -> Task:
+def task(run: Settings, target: Device, source_network: Network) -> Task:
     """What a method is handed: of the target's unlabelled windows, the inputs alone."""
     return Task(
-        source.shared_model(run),
+        source_network,
         source.examples(setups.device(run).train, run),
         source.examples(target.train, run),
         source.examples(target.unlabelled, run).inputs,
@@ -28,10 +28,10 @@ def _epochs(run: Settings, network: Network, objective: training.Supervised) -> 
     return training.train(network, objective, [run["rate"]] * run["epochs"], run["batch"], run["seed"])
 
 
-def adapt(run: Settings) -> Results:
+def adapt(run: Settings, source_network: Network | None = None) -> Results:
     """Train until the held-out target windows meet the paper's goal, or the epochs run out."""
     target = setups.device(run, run["target"])
-    given = task(run, target)
+    given = task(run, target, source_network or source.shared_model(run))
     start = time.process_time()
     network, objective = (METHODS | ABLATIONS)[run["method"]](given)
     seconds, steps = time.process_time() - start, 0
@@ -59,9 +59,8 @@ def adapt(run: Settings) -> Results:
 @setups.double_precision()
 def canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE | {"epochs": 2}
-    network, objective = (METHODS | ABLATIONS)[run["method"]](
-        task(small, setups.device(small, run["target"]))
-    )
+    given = task(small, setups.device(small, run["target"]), source.fit(small)[0])
+    network, objective = (METHODS | ABLATIONS)[run["method"]](given)
     losses = [loss for epoch in _epochs(small, network, objective) for loss in epoch.losses]
     return {"losses": losses[:6] + losses[-2:], "features": source.feature_sample(network, small)}
 

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+ifneq ($(wildcard ../shared/data),)
+export TXLIB_DATA ?= $(abspath ../shared/data)
+endif
+
+.PHONY: book test lab benchmarks lock
+
+book: $(INSTALLED)
+	$(BIN)/txlib book
+
+# nbval reruns the notebooks that the strict build has just executed, on one thread as they were.
+test: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -q
+	$(BIN)/txlib verify
+	$(BIN)/txlib book
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --nbval --nbval-current-env book/chapters tests/built_book.py
+
+lab: $(INSTALLED)
+	$(BIN)/jupyter lab notebooks
+
+benchmarks: $(INSTALLED)
+	$(BIN)/python -m benchmarks.csae
+	$(BIN)/python -m benchmarks.currents
+
+$(INSTALLED): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[book,test]"
+	touch $@
+
+# Resolves pyproject.toml afresh. NVIDIA's packages are left to torch, which pins them itself.
+lock:
+	$(PYTHON) -m venv --clear _build/lock
+	_build/lock/bin/pip install --quiet --editable ".[book,test]"
+	_build/lock/bin/pip freeze --exclude-editable | sed -E 's/\+cpu$$//; /^(nvidia|cuda|triton)/d' > requirements.lock

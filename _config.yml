@@ -1,0 +1,35 @@
+title: Diagnosing Power Transformers
+author: The txlib authors
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [.*, _build, benchmarks, data, notebooks, reruns, tests, txlib]
+
+# papermill has already run the chapters.
+execute:
+  execute_notebooks: "off"
+
+bibtex_bibfiles: [book/references.bib]
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+sphinx:
+  config:
+    # Jupyter Book's own list, less the extensions that point at remote services.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_exercise
+      - sphinx_external_toc
+      - sphinx_multitoc_numbering
+      - sphinx_togglebutton
+      - sphinx-mathjax-offline
+      - sphinxcontrib.bibtex
+    bibtex_reference_style: author_year
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    language: en
+    nb_output_stderr: error

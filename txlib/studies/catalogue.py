@@ -1,0 +1,23 @@
+"""Every study and every claim in the book."""
+
+from txlib.errors import TxlibError
+from txlib.studies import mao, wang
+from txlib.studies.study import Study
+
+STUDIES = [*wang.STUDIES, *mao.STUDIES]
+CLAIMS = [*wang.CLAIMS, *mao.CLAIMS]
+
+
+def studies(name: str | None = None) -> list[Study]:
+    """The study of that name, all of a paper's for `wang` or `mao`, or all of them for None."""
+    chosen = [study for study in STUDIES if name in (None, study.name, study.name.split("-")[0])]
+    if not chosen:
+        names = ", ".join(study.name for study in STUDIES)
+        raise TxlibError(f"There is no study called {name!r}. Choose wang, mao, or one of: {names}.")
+    return chosen
+
+
+def scorecard() -> list[dict[str, str]]:
+    """Each claim with what we found, judged now from the committed records."""
+    fields = ("id", "paper", "place", "statement", "reported", "rule", "data")
+    return [{name: getattr(claim, name) for name in fields} | claim.judge()._asdict() for claim in CLAIMS]
