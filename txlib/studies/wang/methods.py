@@ -1,5 +1,6 @@
 """The methods that the paper compares, each with twelve candidates for the settings that it leaves open."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -41,6 +42,8 @@ NETWORKS: dict[str, Settings] = {
     "usual": {"chain": "code"},
 }
 KERNELS = ("rbf", "poly", "sigmoid")
+# On a few folds of raw ratios the cubic kernel's solver never settles.
+SVM_STEPS = 1_000_000
 NEIGHBOURS = tuple(range(1, 24, 2))
 NAMES = {
     "bp": "BP",
@@ -70,7 +73,7 @@ def candidates(method: str, epochs: int = 1000) -> list[Settings]:
         return [row | {"epochs": epochs, "pretraining": epochs} | NETWORKS[method] for row in OPEN_SETTINGS]
     if method == "knn":
         return [{"n_neighbors": k} for k in NEIGHBOURS]
-    # With γ = 10 the cubic kernel reaches 30,000, and its solver crawls.
+    # With γ = 10 the cubic kernel's values would reach 30,000.
     gammas = (0.1, 0.3, 1.0) if method == "poly" else (0.1, 1.0, 10.0)
     return [{"C": c, "gamma": gamma} for c, gamma in product((1.0, 10.0, 100.0, 1000.0), gammas)]
 
@@ -78,7 +81,9 @@ def candidates(method: str, epochs: int = 1000) -> list[Settings]:
 def predict(method: str, candidate: Settings, tasks: Sequence[Task]) -> list[NDArray[np.int64]]:
     """Fit the method afresh for each task, and label that task's queries."""
     if method not in NETWORKS:
-        return [classical(method, candidate).fit(t.inputs, t.labels).predict(t.queries) for t in tasks]
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Solver terminated early")
+            return [classical(method, candidate).fit(t.inputs, t.labels).predict(t.queries) for t in tasks]
     from txlib.gases.csae import outputs
 
     fits = zip(fit_networks(candidate, tasks), tasks, strict=True)
@@ -101,4 +106,10 @@ def classical(method: str, candidate: Settings) -> Any:
 
     if method == "knn":
         return KNeighborsClassifier(**candidate)
-    return SVC(kernel=method, coef0=float(method == "poly"), decision_function_shape="ovo", **candidate)
+    return SVC(
+        kernel=method,
+        coef0=float(method == "poly"),
+        max_iter=SVM_STEPS,
+        decision_function_shape="ovo",
+        **candidate,
+    )
