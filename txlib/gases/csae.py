@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import torch
@@ -16,6 +16,9 @@ from txlib.gases.stack import Backpropagation, Layer, Objective, Trained
 
 # Networks trained at once: enough to spread the cost of calling PyTorch, few enough to stay in cache.
 STACK_SIZE = 150
+
+Chain = Literal["reconstruction", "code"]
+Loss = Literal["squared", "cross-entropy"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Recipe:
     """
 
     hidden: tuple[int, ...] = (10, 11)
-    chain: Literal["reconstruction", "code"] = "reconstruction"
+    chain: Chain = "reconstruction"
     epochs: int = 1000
     rate: float = 0.05
     momentum: float = 0.9
@@ -39,9 +42,14 @@ class Recipe:
     sparsity: float = 0.01
     decay: float = 1e-4
     scale: float = 3.0
-    loss: Literal["squared", "cross-entropy"] = "cross-entropy"
+    loss: Loss = "cross-entropy"
     pretraining: int = 1000
     noise_seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, known in (("chain", get_args(Chain)), ("loss", get_args(Loss))):
+            if getattr(self, name) not in known:
+                raise ValueError(f"{name} must be one of {known}, not {getattr(self, name)!r}.")
 
 
 def stacked(tables: Sequence[NDArray]) -> Tensor:
@@ -51,7 +59,8 @@ def stacked(tables: Sequence[NDArray]) -> Tensor:
 
 def outputs(layers: Sequence[Layer], table: Floats) -> Floats:
     """What the first network of a stack gives for a table of (cases, columns)."""
-    return stack.forward([Layer(w[:1], f) for w, f in layers], stacked([table]))[0].T.double().numpy()
+    inputs = torch.tensor(np.ascontiguousarray(table.T), dtype=torch.float64)[None]
+    return stack.forward([Layer(w[:1].double(), f) for w, f in layers], inputs)[0].T.numpy()
 
 
 def autoencoders(inputs: Tensor, recipe: Recipe, seeds: Sequence[int]) -> Trained:

@@ -65,7 +65,8 @@ def centroid(gases: ArrayLike) -> Floats:
 
 def pentagon(gases: ArrayLike) -> pd.Categorical:
     """Each sample's zone of the pentagon. There is no healthy zone."""
-    x, y = centroid(gases).T
+    # A symmetrical sample lies on the boundary x = 0, and binary rounding must not pick its side.
+    x, y = centroid(gases).T.round(9)
     return first_match([(zone, inside(corners, x, y)) for zone, corners in PENTAGON.items()])
 
 
