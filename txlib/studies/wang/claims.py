@@ -12,9 +12,9 @@ from txlib.studies.wang.scores import Scores
 
 CASES = 134
 ACCURACY = {"csae": 0.936, "bp": 0.841, "k15": 0.90, "rbf": 0.799}
-SPREAD = {"csae": 0.0622, "bp": 0.0244}
 # The paper's TF1 is our T1/T2, and its HED our D2.
 RECALL = {("csae", "T1/T2"): 1.0, ("csae", "PD"): 0.833, ("bp", "T1/T2"): 0.866, ("bp", "D2"): 0.866}
+RIVALS = ("bp", "knn", *methods.KERNELS)
 P_VALUE, LEVEL = 0.0195, 0.05
 # About one standard error of an accuracy near 90 % on 117 cases; a class is smaller, so it gets more.
 ALLOWANCE, CLASS_ALLOWANCE = 0.03, 0.10
@@ -83,9 +83,11 @@ def _kernels(inputs: str) -> tuple[str, bool]:
 
 def _best(inputs: str) -> tuple[str, bool]:
     found = classifiers()
-    rivals = [found[f"{rival}-{inputs}"].accuracy for rival in ("bp", "knn", *methods.KERNELS)]
-    lead = found[f"csae-{inputs}"].accuracy - max(rivals)
-    return f"{100 * abs(lead):.1f} points {'ahead' if lead > 0 else 'behind'}", lead > 0
+    csae = found[f"csae-{inputs}"]
+    rival = max((found[f"{name}-{inputs}"] for name in RIVALS), key=lambda each: each.accuracy)
+    lead = csae.accuracy - rival.accuracy
+    doubt = ", within noise," if lead > 0 and scores.corrected_test(csae, rival) >= LEVEL else ""
+    return f"{100 * abs(lead):.1f} points {'ahead' if lead > 0 else 'behind'}{doubt}", lead > 0
 
 
 def _nine(inputs: str) -> tuple[str, bool]:
