@@ -249,3 +249,8 @@ CLAIMS = [
         _ten_minutes,
     ),
 ]
+
+
+def named(name: str) -> list[Claim]:
+    """One statement, as judged on each substitute."""
+    return [claim for claim in CLAIMS if claim.id in {f"mao-{name}-{fleet}" for fleet in DATA}]

@@ -5,12 +5,13 @@ from functools import cache
 
 import numpy as np
 import torch
+from numpy.lib.stride_tricks import sliding_window_view
 
 from txlib.currents import fleet, networks
 from txlib.currents.monitor import CONFIDENCE, Monitor
 from txlib.currents.networks import Network
 from txlib.currents.simulator import Event
-from txlib.currents.windows import FAULTS, PHASES, READING_SECONDS, WINDOW
+from txlib.currents.windows import ALARM_MILLIAMPS, FAULTS, PHASES, READING_SECONDS, WINDOW, clean
 from txlib.studies.mao import setups, source
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
@@ -27,6 +28,15 @@ def window_probabilities(network: Network) -> Callable[[np.ndarray], np.ndarray]
         ].numpy()
 
     return lambda window: of_bytes(window.tobytes())
+
+
+def running_probabilities(network: Network, log: np.ndarray) -> np.ndarray:
+    """The probabilities of the window that ends at each reading; NaN unless it lies wholly in a fault."""
+    windows = sliding_window_view(clean(log), WINDOW, axis=0).transpose(0, 2, 1)
+    usable = (windows.max(axis=2) > ALARM_MILLIAMPS / 2).all(axis=1)
+    chances = np.full((len(log), len(FAULTS)), np.nan)
+    chances[WINDOW - 1 :][usable] = network.probabilities(networks.inputs(windows[usable])).numpy()
+    return chances
 
 
 def replay(network: Network, events: list[Event], levels: tuple[float, ...] = LEVELS) -> list[Results]:

@@ -93,3 +93,22 @@ def monitor_levels() -> pd.DataFrame:
             "mean_minutes": pooled["minutes"].map(lambda minutes: pd.Series(minutes).mean()),
         }
     )
+
+
+def recall_by_history(runs: pd.DataFrame) -> pd.DataFrame:
+    """Adds the mean recall on unseen events of the classes that the target `had` labels for, and `never_had`."""
+    labelled = runs.dropna(subset="labelled_counts").groupby("target")["labelled_counts"].first()
+    recalls = np.stack(list(runs["unseen_confusion"].map(scores.recalls)))
+    had = np.stack(list(labelled[runs["target"]])) > 0
+    return runs.assign(
+        had=np.nanmean(np.where(had, recalls, np.nan), axis=1),
+        never_had=np.nanmean(np.where(had, np.nan, recalls), axis=1),
+    )
+
+
+def with_baselines(fleet: str) -> pd.DataFrame:
+    """The eight methods in the paper's order, then the baselines, on the three targets."""
+    methods, plain = transfer_runs(TRANSFER[fleet]).iloc[::-1], baseline_runs(fleet)
+    return recall_by_history(
+        pd.concat([methods, plain[plain["target"].isin(methods["target"])]], ignore_index=True)
+    )

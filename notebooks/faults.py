@@ -1,0 +1,147 @@
+# %% [markdown]
+# # Transformers and their faults
+#
+# ```{admonition} Goals
+# :class: tip
+# Learn what is inside a power transformer, how it fails, and which two kinds of evidence this book reads. You
+# need no electrical engineering. About 10 minutes.
+# ```
+
+# %% tags=["parameters"]
+profile = "quick"
+seed = 0
+
+# %% tags=["hide-input"]
+import numpy as np
+
+from txlib.plots import wang_diagrams
+from txlib.publish import page
+from txlib.publish.page import Source
+
+# %% [markdown]
+# ## What a transformer is
+#
+# Electricity travels best at high voltage and is used at low voltage. A transformer changes one into the
+# other. Two coils, the **windings**, share a steel **core**. Alternating current in one winding magnetises
+# the core, and the core drives a current in the other. The ratio of their turns sets the ratio of their
+# voltages.
+#
+# The grid carries three alternating currents, the **phases** A, B and C, so a power transformer has three
+# sets of windings. They are wrapped in paper and sit in a tank of mineral **oil**, which insulates them and
+# carries their heat away. Their leads leave the tank through insulators called **bushings**.
+
+# %% tags=["hide-input"]
+page.figure(
+    wang_diagrams.transformer(),
+    "transformer",
+    "An oil-filled transformer, simplified, and the two kinds of evidence that it gives.",
+    "A tank of oil holds a core with three windings. Bubbles rise from a fault. "
+    "A pipe leads to an oil sample, and a wire leads from the core through an ammeter to ground.",
+    Source.DRAWING,
+)
+
+# %% [markdown]
+# A large transformer is costly and slow to replace, and the tank is sealed. Nobody can look inside while it
+# works. So its owner must tell from outside whether something is wrong, and what.
+#
+# ## The first evidence: gases in the oil
+#
+# Oil is made of long hydrocarbon molecules. A hot spot or a spark breaks them, and the pieces join up again
+# as gases that dissolve in the oil. The more energy a fault delivers, the further it goes along this list:
+#
+# **hydrogen** (H₂) → **methane** (CH₄) → **ethane** (C₂H₆) → **ethylene** (C₂H₄) → **acetylene** (C₂H₂)
+#
+# A laboratory measures each gas in a sample of oil, in parts per million (ppm). This is **dissolved gas
+# analysis**. The amount of gas says whether to worry. The mixture says what about.
+#
+# | Code | Fault | What happens | Telltale gases |
+# |---|---|---|---|
+# | PD | Partial discharge | Tiny sparks in voids or bubbles | hydrogen |
+# | D1 | Low-energy discharge | Sparks that cross the insulation | acetylene, hydrogen |
+# | D2 | High-energy discharge | An arc, fed by the grid | acetylene, ethylene, hydrogen |
+# | T1 | Thermal, below 300 °C | Mild overheating | methane, ethane |
+# | T2 | Thermal, 300 to 700 °C | A hot spot | methane, ethylene |
+# | T3 | Thermal, above 700 °C | A very hot spot | ethylene |
+#
+# **Part I** follows {cite:t}`wang2016`, who train a small neural network to name the fault from three ratios
+# of these gases. It starts with {doc}`the rules that engineers already use <gas_rules>`.
+#
+# ## The second evidence: current to ground
+#
+# Gas builds up slowly, and someone has to draw a sample. A current can be watched all day.
+#
+# The core is tied to the earth by a conductor. In health only a trickle flows through it. When a fault opens
+# another path to ground, that **grounding current** rises. The transformers of Part II have a sensor for each
+# phase, and the pattern tells which phase is at fault: A, B or C to ground (**AG**, **BG**, **CG**), or all
+# three (**ABCG**).
+#
+# **Part II** follows {cite:t}`mao2022`, who train a deep network on such currents, then move it to other
+# transformers for which few faults have been labelled.
+#
+# ## Why learning is hard here
+#
+# Faults are rare, and a label costs an inspection. A data set in this field may hold only a hundred cases. A
+# test set is then a couple of dozen, and luck counts for a lot.
+#
+# Take a method that is truly right four times in five, and test it on 25 cases. Do that many times over.
+
+# %%
+tests = 100_000 if profile == "paper" else 10_000
+rng = np.random.default_rng(seed)
+measured = rng.binomial(n=25, p=0.8, size=tests) / 25
+low, high = np.percentile(measured, [2.5, 97.5])
+
+# %% tags=["remove-cell"]
+page.glue(faults_low=low, faults_high=high, faults_lucky=np.mean(measured >= 0.9))
+
+# %% [markdown]
+# Nineteen in twenty of these simulated tests land between {glue:text}`faults_low:.0%` and
+# {glue:text}`faults_high:.0%`. The method scores 90% or more in {glue:text}`faults_lucky:.0%` of them. So
+# this book repeats its experiments, and shows the spread beside the mean.
+#
+# ## Recap
+#
+# - A transformer is windings and a core in a sealed tank of oil, so faults are diagnosed from outside.
+# - Gases tell sparks from heat, and how severe either is. Grounding currents tell which phase is at fault, as
+#   it happens.
+# - Labelled faults are few, so one good score proves little.
+#
+# ## Exercises
+#
+# ```{exercise}
+# :label: faults-which
+# A sample holds 650 ppm of hydrogen, 380 of methane, 45 of ethane, 520 of ethylene and 480 of acetylene.
+# Which fault does the table suggest?
+# ```
+#
+# ```{solution-start} faults-which
+# :class: dropdown
+# ```
+# Plenty of acetylene means a discharge. With as much ethylene beside it, it is an arc: D2. The rule of the
+# next chapter agrees.
+
+# %%
+from txlib.gases import duval
+
+assert duval.triangle([[650, 380, 45, 520, 480]])[0] == "D2"
+
+# %% [markdown]
+# ```{solution-end}
+# ```
+#
+# ```{exercise}
+# :label: faults-enough
+# How many test cases would pin that method's accuracy to within three points, nineteen times in twenty?
+# ```
+#
+# ```{solution-start} faults-enough
+# :class: dropdown
+# ```
+# A share $p$ of $n$ cases has a standard error of $\sqrt{p(1-p)/n}$, and we want 1.96 of those to be 0.03.
+
+# %%
+print(round(0.8 * 0.2 * (1.96 / 0.03) ** 2), "cases")
+
+# %% [markdown]
+# ```{solution-end}
+# ```

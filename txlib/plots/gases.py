@@ -1,0 +1,133 @@
+"""Gas samples: their make-up, their ratios, and their places on Duval's triangle and pentagon."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
+from numpy.typing import NDArray
+
+from txlib.gases import duval
+from txlib.gases.features import FORMULAS, RATIOS, Floats, ratios, rescale
+from txlib.gases.lookup import limits
+from txlib.plots import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, WIDTH
+
+FAULT_STYLES = {
+    "PD": (PURPLE, "P"),
+    "D1": (GREEN, "^"),
+    "D2": (BLUE, "o"),
+    "T1/T2": (ORANGE, "s"),
+    "T3": (RED, "v"),
+}
+# Where the corners CH4, C2H4 and C2H2 are drawn.
+_CORNERS = np.array([[50, 50 * np.sqrt(3)], [100, 0], [0, 0]])
+_TRIANGLE_LABELS = {
+    "PD": (41, 86),
+    "T1": (63, 78),
+    "T2": (74, 58),
+    "T3": (95, 20),
+    "DT": (63, 33),
+    "D1": (33, 43),
+    "D2": (56, 4),
+}
+_PENTAGON_LABELS = {
+    "PD": (-5, 41),
+    "D1": (16, 22),
+    "D2": (20, -10),
+    "T3": (14, -27),
+    "T2": (-8, -29),
+    "T1": (-24, -12),
+    "S": (-22, 15),
+}
+
+
+def make_up(gases: Floats, faults: NDArray) -> Figure:
+    """For each fault, the mean share of each gas."""
+    shares = 100 * gases / gases.sum(axis=1, keepdims=True)
+    figure, panels = plt.subplots(1, len(FAULT_STYLES), figsize=(WIDTH, 2.3), sharex=True, sharey=True)
+    for panel, (fault, (colour, _)) in zip(panels, FAULT_STYLES.items(), strict=True):
+        bars = panel.barh(FORMULAS, shares[faults == fault].mean(axis=0), color=colour)
+        panel.bar_label(bars, fmt="%.0f", padding=2, fontsize=9)
+        panel.set(title=f"{fault} ({np.sum(faults == fault)} cases)", xlim=(0, 110), xticks=[])
+        panel.grid(False)
+        panel.spines["bottom"].set_visible(False)
+    panels[0].invert_yaxis()
+    figure.supxlabel("Mean share of the five gases (%)", fontsize=10)
+    return figure
+
+
+def triangle(gases: Floats, faults: NDArray) -> Figure:
+    figure, axes = _map()
+    for zone, ranges in duval.TRIANGLE.rows[:-1]:  # the last row is the remainder, left white
+        corners = _zone_corners(ranges) @ _CORNERS / 100
+        # D2 comes in two pieces, whose seam is no boundary.
+        axes.add_patch(Polygon(corners, facecolor=_tint(zone), edgecolor=GREY, lw=0 if zone == "D2" else 0.8))
+    axes.add_patch(Polygon(_CORNERS, fill=False, edgecolor=BLACK))
+    for name, corner, offset in zip(
+        duval.TRIANGLE.columns, _CORNERS, ((0, 6), (0, -5), (0, -5)), strict=True
+    ):
+        axes.text(*(corner + offset), f"100 % {name}", ha="center", va="center")
+    _finish(axes, duval.shares(gases) @ _CORNERS / 100, faults, _TRIANGLE_LABELS)
+    return figure
+
+
+def pentagon(gases: Floats, faults: NDArray) -> Figure:
+    figure, axes = _map()
+    for zone, corners in duval.PENTAGON.items():
+        axes.add_patch(Polygon(corners, facecolor=_tint(zone), edgecolor=GREY, linewidth=0.8))
+    for gas, (x, y) in zip(duval.AROUND, 44.5 * duval.AXES, strict=True):
+        axes.text(x, y, FORMULAS[gas], ha="center", va="center")
+    axes.plot([-4, -0.6], [39, 33], color=GREY, linewidth=0.8)
+    _finish(axes, duval.centroid(gases), faults, _PENTAGON_LABELS)
+    return figure
+
+
+def scaled_ratios(gases: Floats, faults: NDArray) -> Figure:
+    """What eq. 12 makes of each ratio, as written and after a logarithm."""
+    figure, panels = plt.subplots(2, 3, figsize=(WIDTH, 4), sharex=True, sharey=True)
+    jitter = np.random.default_rng(0).uniform(-0.22, 0.22, len(gases))
+    for row, log in zip(panels, (False, True), strict=True):
+        values = ratios(gases, log=log)
+        for panel, column, name in zip(row, rescale(values, values).T, RATIOS, strict=True):
+            for level, (fault, (colour, marker)) in enumerate(FAULT_STYLES.items()):
+                mine = faults == fault
+                panel.scatter(column[mine], level + jitter[mine], 14, color=colour, marker=marker, alpha=0.8)
+            panel.set(title=f"log({name})" if log else name, xticks=[-1, 0, 1])
+    panels[0, 0].set_yticks(range(len(FAULT_STYLES)), FAULT_STYLES)
+    panels[0, 0].invert_yaxis()
+    figure.supxlabel("Input to the network, after scaling to [−1, 1]", fontsize=10)
+    return figure
+
+
+def _map() -> tuple[Figure, Axes]:
+    figure, axes = plt.subplots(figsize=(WIDTH, 5.2))
+    axes.set_aspect("equal")
+    axes.set_axis_off()
+    return figure, axes
+
+
+def _tint(zone: str) -> tuple[str, float]:
+    return FAULT_STYLES.get({"T1": "T1/T2", "T2": "T1/T2"}.get(zone, zone), ("white",))[0], 0.14
+
+
+def _finish(axes: Axes, places: Floats, faults: NDArray, labels: dict[str, tuple[int, int]]) -> None:
+    for zone, (x, y) in labels.items():
+        axes.text(x, y, zone, ha="center", va="center", weight="bold", fontsize=11)
+    for fault, (colour, marker) in FAULT_STYLES.items():
+        x, y = places[faults == fault].T
+        axes.scatter(x, y, 38, color=colour, marker=marker, edgecolors="white", lw=0.5, label=fault, zorder=3)
+    axes.legend(title="Fault", loc="upper left", bbox_to_anchor=(0.88, 1))
+
+
+def _zone_corners(ranges: tuple[str, ...]) -> Floats:
+    """The part of the triangle whose three shares lie in the ranges, cut off one limit at a time."""
+    corners = list(100 * np.eye(3))
+    for gas, text in enumerate(ranges):
+        for sign, limit in zip((1, -1), (0, 100) if text == "any" else limits(text), strict=True):
+            kept = []
+            for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
+                before, after = sign * (start[gas] - limit), sign * (end[gas] - limit)
+                kept += [start] if before >= 0 else []
+                kept += [start + (end - start) * before / (before - after)] if before * after < 0 else []
+            corners = kept
+    return np.array(corners)
