@@ -15,7 +15,7 @@ from txlib.errors import TxlibError
 from txlib.files import replacing
 from txlib.gases.csae import Recipe, outputs
 from txlib.gases.features import Floats, ratios
-from txlib.studies.runner import one_thread
+from txlib.studies.arithmetic import one_thread
 from txlib.studies.wang import methods, protocol
 
 TARGET = 25

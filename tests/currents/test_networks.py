@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from txlib.currents import networks, scores, statistical, training
+from txlib.currents import networks, scores, statistical
 from txlib.currents.fleet import device
 from txlib.errors import TxlibError
+from txlib.learning import training
 
 
 def test_the_papers_network_has_the_expected_size():

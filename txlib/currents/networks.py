@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from txlib.currents.windows import FAULTS, LAG, PHASES, WINDOW, difference
 from txlib.errors import TxlibError
+from txlib.learning.network import Network
 
 NETWORKS = ("fcnn-attention-bilstm", "fcnn-attention", "fcnn", "fcnn-bilstm-attention")
 PROPOSED = NETWORKS[0]
@@ -68,31 +69,6 @@ class Pool(nn.Module):
 
     def forward(self, series: Tensor) -> Tensor:
         return series.sum(dim=1) if self.total else series.mean(dim=1)
-
-
-class Network(nn.Module):
-    """A feature extractor and a dense head, the F and G of section 4. It returns logits."""
-
-    def __init__(self, extractor: nn.Module, head: nn.Linear) -> None:
-        super().__init__()
-        self.extractor = extractor
-        self.head = head
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.head(self.extractor(inputs))
-
-    def features(self, inputs: Tensor) -> Tensor:
-        """The extractor's output as at test time: no dropout, no gradient, no change to batch norm."""
-        was_training = self.training
-        self.eval()
-        with torch.no_grad():
-            features = torch.cat([self.extractor(chunk) for chunk in inputs.split(128)])
-        self.train(was_training)
-        return features
-
-    @torch.no_grad()
-    def probabilities(self, inputs: Tensor) -> Tensor:
-        return self.head(self.features(inputs)).softmax(dim=1)
 
 
 def build(

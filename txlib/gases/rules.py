@@ -47,9 +47,9 @@ DOERNENBURG = Table(
         ("D1/D2", ("(0.1, 1)", "(0.75, ∞)", "(0.3, ∞)", "[0, 0.4)")),
     ),
 )
-# In ppm, in the order of `GASES`: Doernenburg's L1 limits, and the low end of IEC 60599's typical values.
+# In ppm, in the order of `GASES`: Doernenburg's L1 limits, and the two ends of IEC 60599's typical values.
 L1 = (100, 120, 65, 50, 1)
-TYPICAL = (50, 30, 20, 60, 2)
+TYPICAL, HIGH_TYPICAL = (50, 30, 20, 60, 2), (150, 130, 90, 280, 20)
 # Rows judged at once, so that the working arrays stay in cache.
 BLOCK = 16_384
 
@@ -99,9 +99,9 @@ def verdicts(gases: ArrayLike) -> pd.DataFrame:
     return pd.DataFrame({name: union_categoricals([rule(b) for b in blocks]) for name, rule in RULES.items()})
 
 
-def typical(gases: ArrayLike) -> NDArray[np.bool_]:
-    """Whether no gas exceeds its `TYPICAL` value. The rules would name a fault in such oil all the same."""
-    return np.all(np.asarray(gases, dtype=float) <= TYPICAL, axis=1)
+def typical(gases: ArrayLike, limits: ArrayLike = TYPICAL) -> NDArray[np.bool_]:
+    """Whether no gas exceeds its typical value. The rules would name a fault in such oil all the same."""
+    return np.all(np.asarray(gases, dtype=float) <= np.asarray(limits), axis=1)
 
 
 def _ratios(gases: ArrayLike) -> list[Floats]:

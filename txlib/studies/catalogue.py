@@ -1,19 +1,21 @@
 """Every study and every claim in the book."""
 
 from txlib.errors import TxlibError
-from txlib.studies import mao, wang
+from txlib.studies import beyond, mao, wang
 from txlib.studies.study import Study
 
-STUDIES = [*wang.STUDIES, *mao.STUDIES]
+STUDIES = [*wang.STUDIES, *mao.STUDIES, *beyond.STUDIES]
 CLAIMS = [*wang.CLAIMS, *mao.CLAIMS]
 
 
 def studies(name: str | None = None) -> list[Study]:
-    """The study of that name, all of a paper's for `wang` or `mao`, or all of them for None."""
+    """The study of that name, all whose names start with `wang`, `mao`, `gas` or `phases`, or all of them for None."""
     chosen = [study for study in STUDIES if name in (None, study.name, study.name.split("-")[0])]
     if not chosen:
         names = ", ".join(study.name for study in STUDIES)
-        raise TxlibError(f"There is no study called {name!r}. Choose wang, mao, or one of: {names}.")
+        raise TxlibError(
+            f"There is no study called {name!r}. Choose wang, mao, gas, phases, or one of: {names}."
+        )
     return chosen
 
 

@@ -3,38 +3,23 @@
 import platform
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 import torch
 from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
 
 from txlib import paths
 from txlib.errors import DataUnavailable, TxlibError
 from txlib.studies import records
+from txlib.studies.arithmetic import one_thread
 from txlib.studies.records import Record, plain
 from txlib.studies.study import Profile, Settings, Study
 
 LIBRARIES = ("txlib", "torch", "numpy", "scikit-learn", "scipy")
 # Wide enough for another processor's rounding, far too narrow for another equation.
 RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-3, 1e-5
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Small networks run best one to a core, and results then do not depend on the number of jobs."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_num_threads(threads)
 
 
 def perform(study: Study, run: str, settings: Settings) -> Record:
@@ -86,6 +71,8 @@ def reproduce(study: Study, profile: Profile, folder: Path, jobs: int = -1) -> I
     ):
         if record != stored.get(record.run):
             records.write(record, path(record.run))
+        if study.export:
+            study.export(record.results, path(record.run))
         yield record
 
 

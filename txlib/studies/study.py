@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 Profile = Literal["quick", "paper"]
@@ -18,7 +19,7 @@ class Study:
     `run` turns settings into results. `headline` picks the one figure by which reruns are compared.
     `canary` takes a run through every stage in miniature, in well under a second. Its numbers vary
     smoothly with the arithmetic (losses, not accuracies), so they agree between machines.
-    `data` gives the checksum of what a run reads.
+    `data` gives the checksum of what a run reads. `export` makes a file of the results, given the record's path.
     """
 
     name: str
@@ -28,3 +29,4 @@ class Study:
     canary: Callable[[Settings], Canary]
     headline: Callable[[Results], float]
     data: Callable[[Settings], str]
+    export: Callable[[Results, Path], None] | None = None

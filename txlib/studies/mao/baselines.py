@@ -5,6 +5,7 @@ from sklearn.pipeline import Pipeline
 
 from txlib.currents import scores, statistical
 from txlib.currents.windows import LAG, Device, Windows
+from txlib.studies.arithmetic import double_precision
 from txlib.studies.mao import setups, source, transfer
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
@@ -50,7 +51,7 @@ def measure(run: Settings) -> Results:
     return results
 
 
-@setups.double_precision()
+@double_precision()
 def canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE
     device = setups.device(small, run["target"])

@@ -9,9 +9,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from txlib.currents import fleet, networks
 from txlib.currents.monitor import CONFIDENCE, Monitor
-from txlib.currents.networks import Network
 from txlib.currents.simulator import Event
 from txlib.currents.windows import ALARM_MILLIAMPS, FAULTS, PHASES, READING_SECONDS, WINDOW, clean
+from txlib.learning.network import Network
+from txlib.studies.arithmetic import double_precision
 from txlib.studies.mao import setups, source
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
@@ -107,7 +108,7 @@ def attention(run: Settings, network: Network | None = None) -> Results:
     }
 
 
-@setups.double_precision()
+@double_precision()
 def _attention_canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE
     return source.canary(run) | {"weights": attention(small, source.fit(small)[0])["example"][:6].tolist()}

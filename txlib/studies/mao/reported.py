@@ -4,7 +4,7 @@ import pandas as pd
 
 from txlib.currents.fleet import TARGETS
 from txlib.currents.networks import NETWORKS
-from txlib.currents.transfer import METHODS
+from txlib.learning.transfer import METHODS
 
 TABLE_2 = pd.Series([0.9537, 0.9418, 0.9333, 0.9363], index=NETWORKS)
 TABLE_3 = pd.DataFrame(

@@ -1,16 +1,13 @@
 """The fleets and sizes at which Part II's studies run."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from types import ModuleType
 
-import torch
-
-from txlib.currents import fleet, measured, networks, training
+from txlib.currents import fleet, measured, networks
 from txlib.currents.windows import LAG, Device
 from txlib.datasets import generators
+from txlib.learning import training
 from txlib.studies.study import Profile, Settings
 
 FLEETS: dict[str, ModuleType] = {"simulated": fleet, "measured": measured}
@@ -23,17 +20,6 @@ QUICK = {"width": 32, "batch": 16, "epochs": 8, "windows": 2000, "rate": 1e-3}
 MOST_TARGET_WINDOWS = 300
 # Dropout is off because its random stream differs between processors.
 MINIATURE = {"width": 8, "batch": 12, "epochs": 4, "windows": 24, "rate": 1e-3, "dropout": 0.0}
-
-
-@contextmanager
-def double_precision() -> Iterator[None]:
-    """For canaries. In single precision Adam blows rounding up into steps that differ between processors."""
-    before = torch.get_default_dtype()
-    torch.set_default_dtype(torch.float64)
-    try:
-        yield
-    finally:
-        torch.set_default_dtype(before)
 
 
 def settings(profile: Profile, fleet_name: str, size: Settings, **chosen: object) -> Settings:

@@ -11,10 +11,12 @@ from filelock import FileLock
 from safetensors.torch import load_file, save_file
 
 from txlib import paths
-from txlib.currents import networks, scores, training
-from txlib.currents.networks import Network
+from txlib.currents import networks, scores
 from txlib.currents.windows import Windows
 from txlib.files import replacing
+from txlib.learning import training
+from txlib.learning.network import Network
+from txlib.studies.arithmetic import double_precision
 from txlib.studies.mao import setups
 from txlib.studies.records import plain
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
@@ -64,7 +66,7 @@ def fit(run: Settings) -> tuple[Network, Results]:
     }
 
 
-@setups.double_precision()
+@double_precision()
 def canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE
     network, results = fit(small)

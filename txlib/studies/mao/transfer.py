@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator
 
 import torch
 
-from txlib.currents import scores, training
-from txlib.currents.networks import Network
-from txlib.currents.transfer import ABLATIONS, METHODS, Task
+from txlib.currents import scores
 from txlib.currents.windows import FAULTS, Device
+from txlib.learning import training
+from txlib.learning.network import Network
+from txlib.learning.transfer import ABLATIONS, METHODS, Task
+from txlib.studies.arithmetic import double_precision
 from txlib.studies.mao import setups, source
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
@@ -56,7 +58,7 @@ def adapt(run: Settings, source_network: Network | None = None) -> Results:
     } | {name: source.scored(part, source.predict(network, part, run)) for name, part in parts.items()}
 
 
-@setups.double_precision()
+@double_precision()
 def canary(run: Settings) -> Canary:
     small = run | setups.MINIATURE | {"epochs": 2}
     given = task(small, setups.device(small, run["target"]), source.fit(small)[0])

@@ -9,9 +9,9 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from txlib.currents import ar, rivals
-from txlib.currents.networks import Network
-from txlib.currents.training import Supervised
+from txlib.learning import ar, rivals
+from txlib.learning.network import Network
+from txlib.learning.training import Supervised
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ import pytest
 import torch
 from torch import nn
 
-from txlib.currents import ar, networks, rivals, transfer
-from txlib.currents.networks import Network
-from txlib.currents.training import Supervised, train
+from txlib.currents import networks
+from txlib.learning import ar, rivals, transfer
+from txlib.learning.network import Network
+from txlib.learning.training import Supervised, train
 
 EVERY_CLASS = (0, 1, 2, 3)
 

@@ -10,8 +10,8 @@ from dtaidistance import dtw_ndim
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize, one_hot
 
-from txlib.currents.networks import Network
-from txlib.currents.training import Supervised, train
+from txlib.learning.network import Network
+from txlib.learning.training import Supervised, train
 
 PRETRAIN_RATE = 1e-7
 CLOSE_CALL = 0.2

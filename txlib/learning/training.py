@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from txlib.currents.networks import Network
+from txlib.learning.network import Network
 
 BATCH = 8
 SOURCE_RATES = (1e-3, 1e-4, 5e-5, 1e-5)

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
 
-from txlib.currents.networks import Network
-from txlib.currents.training import Supervised
+from txlib.learning.network import Network
+from txlib.learning.training import Supervised
 
 
 class Frozen(Supervised):

@@ -1,0 +1,67 @@
+"""Three disjoint sources of labelled gas samples: IEC TC 10, and the two that DGALab adds to it."""
+
+from functools import cache
+from io import BytesIO
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from txlib.datasets import tc10
+from txlib.datasets.fetch import PublicData
+
+SOURCES = {"tc10": "IEC TC 10", "egypt": "Egyptian laboratory", "literature": "Literature"}
+TERMS = "Non-commercial use only: trained on DGALab (Ibrahim, Ghoneim and Taha, 2018; CC BY-NC 4.0)."
+DGALAB_FAULTS = np.array(["", "PD", "D1", "D2", "T1", "T2", "T3"])
+
+
+class Samples(NamedTuple):
+    """Gases as in `tc10.Cases`. Samples of one `case` are the same sample, published more than once."""
+
+    gases: NDArray[np.float64]
+    faults: NDArray[np.str_]
+    sources: NDArray[np.str_]
+    cases: NDArray[np.int64]
+
+    def where(self, rows: NDArray) -> "Samples":
+        return Samples(*(column[rows] for column in self))
+
+
+def checksum() -> str:
+    return f"{tc10.checksum()[:32]}{PublicData.named('dgalab').checksum[:32]}"
+
+
+def same_case(first: NDArray, second: NDArray) -> NDArray[np.bool_]:
+    """For each pair, whether four of the five gases agree within 0.05 in log(1 + ppm)."""
+    return (np.abs(np.log1p(first)[:, None] - np.log1p(second)) <= 0.05).sum(axis=2) >= 4
+
+
+@cache
+def load() -> Samples:
+    """All three sources, overlap removed. Raises `DataUnavailable` if there is no copy."""
+    inspected = tc10.load()
+    egypt, everything = _dgalab("dataset1_(240).xlsx"), _dgalab("dataset_(589).xlsx")
+    new = ~same_case(everything[0], np.vstack([inspected.gases, egypt[0]])).any(axis=1)
+    return _joined([(inspected.gases, inspected.faults), egypt, (everything[0][new], everything[1][new])])
+
+
+def stand_in(seed: int = 0) -> Samples:
+    """Three simulated sources whose laboratories disagree, for running without the real ones."""
+    drawn = [tc10.stand_in(3 * seed + index) for index in range(len(SOURCES))]
+    return _joined([(each.gases * np.roll([1, 1, 1, 1, 2], k), each.faults) for k, each in enumerate(drawn)])
+
+
+def _dgalab(file: str) -> tuple[NDArray, NDArray]:
+    table = pd.read_excel(BytesIO(PublicData.named("dgalab").read(file)), engine="calamine")
+    gases = table[["h2", "ch4", "c2h6", "c2h4", "c2h2"]].to_numpy(float)
+    # DGALab writes zero as 0.001 or 0.0001.
+    return np.where(gases > 0.001, gases, 0), DGALAB_FAULTS[table["act"]]
+
+
+def _joined(parts: list[tuple[NDArray, NDArray]]) -> Samples:
+    from scipy.sparse.csgraph import connected_components
+
+    gases, faults = (np.concatenate(column) for column in zip(*parts, strict=True))
+    sources = np.repeat(list(SOURCES), [len(part[0]) for part in parts])
+    return Samples(gases, faults, sources, connected_components(same_case(gases, gases))[1])

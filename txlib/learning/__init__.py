@@ -1,0 +1,1 @@
+"""Training and transfer, for gases and currents alike."""
