@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from txlib import modelfile
-from txlib.currents.windows import FAULTS, WINDOW, difference
+from txlib.currents.windows import FAULTS, WINDOW
 from txlib.learning.perceptron import Perceptron, softmax
 
 # Row k says what each of FAULTS becomes when the phases are rotated k times: A to B, B to C, C to A.
@@ -16,7 +16,7 @@ ROTATED_FAULT = np.array([[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]])
 SEQUENCES = np.exp(2j * np.pi / 3 * np.outer(range(3), range(3))) / 3
 # A tapered Fourier transform, from 0 to a third of a cycle per reading.
 _WAVES = np.hanning(WINDOW + 2)[1:-1] * np.exp(-2j * np.pi * np.outer(np.arange(33) / 96, range(WINDOW)))
-FLOOR = 1e-3
+FLOOR = 1e-5
 
 
 def rotated(windows: NDArray, turns: int) -> NDArray:
@@ -31,29 +31,29 @@ def scale_free(windows: NDArray) -> NDArray:
     return windows / np.where(size > 0, size, 1)
 
 
-def phasors(windows: NDArray) -> NDArray:
-    """Each phase's size and angle at its window's strongest frequency, which is zero for a steady level."""
-    spectra = np.tensordot(windows, _WAVES, axes=(1, 1))
-    strongest = (spectra.real**2 + spectra.imag**2).sum(axis=1).argmax(axis=1)
-    return spectra[np.arange(len(windows)), :, strongest]
+def sequence_powers(windows: NDArray) -> NDArray:
+    """For each window, the 3 × 3 products of its three sequences, summed over frequency.
+
+    Each frequency counts in proportion to its power, so the strongest dominates: the mains frequency
+    in a waveform, and zero in a log of levels.
+    """
+    spectra = SEQUENCES @ np.tensordot(scale_free(windows), _WAVES, axes=(1, 1))
+    power = (spectra.real**2 + spectra.imag**2).sum(axis=1, keepdims=True)
+    return (spectra * power) @ spectra.conj().transpose(0, 2, 1)
+
+
+def summarise(powers: NDArray) -> NDArray:
+    """Twelve numbers: each sequence's share, each phase's share, and the angles between the sequences."""
+    powers = powers / (np.trace(powers, axis1=1, axis2=2).real[:, None, None] + 1e-30)
+    of_sequences = np.diagonal(powers, axis1=1, axis2=2).real + FLOOR
+    of_phases = 9 * ((powers @ SEQUENCES) * SEQUENCES.conj()).sum(axis=1).real + FLOOR
+    between = powers[:, [0, 1, 2], [1, 2, 0]] / np.sqrt(of_sequences * np.roll(of_sequences, -1, axis=1))
+    return np.hstack([np.log(of_sequences), np.log(of_phases), between.real, between.imag])
 
 
 def describe(windows: NDArray) -> NDArray:
-    """Eighteen numbers a window. None changes with the unit or with where the wave starts."""
-    windows = scale_free(windows)
-    phases = phasors(windows)
-    sequences = phases @ SEQUENCES.T
-    between = sequences * np.roll(sequences, 1, axis=1).conj()
-    angles = between / (np.abs(between) + FLOOR**2 * _length(sequences) ** 2)
-    steps = difference(windows)
-    spread = np.sqrt(np.square(steps).mean(axis=1))
-    together = (steps * rotated(steps, 1)).mean(axis=1) / (spread * rotated(spread, 1) + 1e-12)
-    sizes = [np.log(np.abs(part) / _length(part) + FLOOR) for part in (sequences, phases, spread)]
-    return np.hstack([*sizes, angles.real, angles.imag, together])
-
-
-def _length(vectors: NDArray) -> NDArray:
-    return np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
+    """The network's input. It does not change with the unit, nor with where the wave starts."""
+    return summarise(sequence_powers(windows))
 
 
 @dataclass(frozen=True)

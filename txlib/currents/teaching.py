@@ -16,6 +16,10 @@ RATE, ADAPTING_EPOCHS = 3e-3, 3
 # An unlabelled event joins the training once the model is this sure of it.
 TRUSTED = 0.8
 MOST_FOR_AR = 2000
+# Training sees each fault at down to a quarter of its strength.
+WEAKEST = 0.25
+# What leaks into each sequence in health. Only sensors add a zero sequence; the grid adds to the others.
+IMBALANCE = np.array([[0.015], [0.05], [0.05]])
 
 
 def fit(labelled: Windows, seed: int = 0, turns: int = 3, draws: int = DRAWS) -> Classifier:
@@ -78,6 +82,16 @@ METHODS: dict[str, Callable[..., Classifier]] = {"symmetry": by_symmetry, "ar": 
 DEFAULT_METHOD = "symmetry"
 
 
+def disturbed(powers: NDArray, rng: np.random.Generator) -> NDArray:
+    """The same faults, weaker, on a device that is slightly out of balance even in health."""
+    count = len(powers)
+    main = np.eye(3)[np.diagonal(powers, axis1=1, axis2=2).real.argmax(axis=1)]
+    strength = WEAKEST ** rng.random((count, 1)) * rng.lognormal(0, 0.1, (count, 3))
+    leak = IMBALANCE * (rng.standard_normal((count, 3, 3)) + 1j * rng.standard_normal((count, 3, 3)))
+    mixing = np.eye(3) * np.where(main, 1, strength)[:, None] + leak
+    return mixing @ powers @ mixing.conj().transpose(0, 2, 1)
+
+
 def _draw(parts: Sequence[Windows], kinds: NDArray, count: int, rng: np.random.Generator) -> Windows:
     """Random windows. Each kind of fault is equally likely, and so is each part that holds that kind."""
     weights = np.concatenate([1 / np.bincount(kinds[part.faults])[kinds[part.faults]] for part in parts])
@@ -94,7 +108,8 @@ def _lesson(
     drawn = _draw(parts, ROTATED_FAULT[:turns].min(axis=0), count, rng)
     windows = np.concatenate([symmetry.rotated(drawn.readings[turn::turns], turn) for turn in range(turns)])
     labels = np.concatenate([ROTATED_FAULT[turn, drawn.faults[turn::turns]] for turn in range(turns)])
-    return symmetry.describe(windows), np.eye(len(FAULTS), dtype=bool)[labels]
+    powers = disturbed(symmetry.sequence_powers(windows), rng)
+    return symmetry.summarise(powers), np.eye(len(FAULTS), dtype=bool)[labels]
 
 
 def _memory(parts: Sequence[Windows], rng: np.random.Generator) -> tuple[NDArray, NDArray]:
