@@ -16,25 +16,26 @@ test: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -q
 	$(BIN)/txlib verify
 	$(BIN)/txlib book
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q --nbval --nbval-current-env book/chapters tests/built_book.py
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --nbval --nbval-current-env book/chapters tests/built/book.py tests/built/course.py tests/built/browser.py
 
 lab: $(INSTALLED)
 	$(BIN)/jupyter lab notebooks
 
 benchmarks: $(INSTALLED)
-	$(BIN)/python -m benchmarks.csae
-	$(BIN)/python -m benchmarks.currents
+	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks --scale 10
 
 $(INSTALLED): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[book,test]"
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[book,cluster,test]"
 	touch $@
 
 # Resolves pyproject.toml afresh. NVIDIA's packages are left to torch, which pins them itself.
 lock:
 	$(PYTHON) -m venv --clear _build/lock
-	_build/lock/bin/pip install --quiet --editable ".[book,test]"
+	_build/lock/bin/pip install --quiet --editable ".[book,cluster,test]"
 	_build/lock/bin/pip freeze --exclude-editable | sed -E 's/\+cpu$$//; /^(nvidia|cuda|triton)/d' > requirements.lock

@@ -28,8 +28,15 @@ sphinx:
       - sphinx_togglebutton
       - sphinx-mathjax-offline
       - sphinxcontrib.bibtex
+      - txlib.publish.extension
     bibtex_reference_style: author_year
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    # A page read from disk cannot fetch other pages for excerpts.
+    html_show_search_summary: false
+    html_copy_source: false
+    html_theme_options:
+      use_download_button: false
+      footer_content_items: [copyright.html]
     language: en
     nb_output_stderr: error

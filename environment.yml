@@ -8,4 +8,4 @@ dependencies:
   - pip
   - pip:
       - --constraint requirements.lock
-      - --editable .[book,test]
+      - --editable .[book,cluster,test]

@@ -292,18 +292,23 @@ page.verdict(claim["wang-roll"])
 # - A CSAE adds a penalty that quietens those units, and noise that shakes them.
 # - On a swiss roll we find that neither addition improves the copy.
 #
+# ## Quiz
+#
+# ```{quiz} What labels does an autoencoder need?
+# - [x] None. | Its target is its own input.
+# - [ ] The fault of each case. | Those are needed only later, for the classifier.
+# - [ ] A clean copy of each case. | It is trained to give back just what it was given.
+# ```
+#
+# ```{quiz} When does a CSAE add its noise?
+# - [ ] Always. | Then the same sample could get a different answer each time.
+# - [x] Only in training. | The noise is a handicap that stops it relying on exact values.
+# - [ ] Only when it is used. | By then the weights are fixed, and noise could teach it nothing.
+# ```
+#
 # ## Exercises
 #
-# ```{exercise}
-# :label: autoencoder-noise
-# Train with $\sigma$ = 0, 0.3 and 1, without sparsity. What happens to the error on unseen points?
-# ```
-#
-# ```{solution-start} autoencoder-noise
-# :class: dropdown
-# ```
-# Strong noise makes the copy worse.
-
+# The last two use this function, which trains an autoencoder without sparsity and scores it on unseen points.
 
 # %%
 def unseen_error(**settings):
@@ -311,19 +316,60 @@ def unseen_error(**settings):
     rebuilt = csae.outputs(csae.autoencoders(x[None], recipe, [seed]).layers, unseen)
     return np.mean(np.sum((rebuilt - unseen) ** 2, axis=1)) / 2
 
+# %% [markdown]
+# ```{exercise} Level 1
+# :label: autoencoder-count
+# How many weights and biases has a 3-10-3 autoencoder? Put the number in `count`.
+# ```
+#
+# ```{solution-start} autoencoder-count
+# :class: dropdown
+# ```
+# Each unit has a weight for every unit in the layer before it, and one bias.
+#
+# *Common mistake.* Leaving out the biases, or giving the inputs some.
 
-by_noise = {level: unseen_error(noise=level) for level in (0, 0.3, 1)}
-assert by_noise[1] > by_noise[0]
-for level, found in by_noise.items():
-    print(f"σ = {level}: {found:.3f}")
+# %% tags=["solution"]
+count = 10 * (3 + 1) + 3 * (10 + 1)
+print(count)
+
+# %% tags=["check", "remove-cell"]
+assert count != W1.numel() + W2.numel(), "Those are the weights alone."
+assert count == sum(p.numel() for p in (W1, b1, W2, b2)), "Each hidden and each output unit has one bias."
 
 # %% [markdown]
 # ```{solution-end}
 # ```
 #
-# ```{exercise}
+# ```{exercise} Level 2
+# :label: autoencoder-noise
+# Train with `noise` at 0, 0.3 and 1. Put the errors in the dictionary `by_noise`, with the noise as key.
+# ```
+#
+# ```{solution-start} autoencoder-noise
+# :class: dropdown
+# ```
+# Strong noise makes the copy worse.
+#
+# *Common mistake.* Expecting noise to help. It guards against over-fitting, and here there is none.
+
+# %% tags=["solution"]
+by_noise = {level: unseen_error(noise=level) for level in (0, 0.3, 1)}
+for level, found in by_noise.items():
+    print(f"σ = {level}: {found:.3f}")
+
+# %% tags=["check", "remove-cell"]
+assert set(by_noise) == {0, 0.3, 1}, "The keys should be the three levels of noise."
+assert 0 < by_noise[0] < by_noise[1], "Did each call get its own level, as `noise=level`?"
+
+# %% [markdown]
+# ```{solution-end}
+# ```
+#
+# ```{exercise} Level 3
 # :label: autoencoder-bottleneck
-# The roll is a two-dimensional sheet. Can two hidden units rebuild it? Try `hidden=(2,)`.
+# The roll is a two-dimensional sheet. Can two hidden units rebuild it? With no noise, compare `hidden=(2,)`
+# and `hidden=(3,)`. Put the errors in the dictionary `by_width`, with the number of units as key.
 # ```
 #
 # ```{solution-start} autoencoder-bottleneck
@@ -332,12 +378,17 @@ for level, found in by_noise.items():
 # Not in so shallow a network. It cannot unroll the sheet, only flatten it. Three units do far better, because
 # three numbers can simply be passed through. So a good copy from ten units is no sign that a network has
 # found the sheet.
+#
+# *Common mistake.* Writing `hidden=2`. It is a tuple, with one size for each autoencoder.
 
-# %%
+# %% tags=["solution"]
 by_width = {units: unseen_error(noise=0, hidden=(units,)) for units in (2, 3)}
-assert by_width[2] > 3 * by_width[3]
 for units, found in by_width.items():
     print(f"{units} hidden units: {found:.3f}")
+
+# %% tags=["check", "remove-cell"]
+assert set(by_width) == {2, 3}, "The keys should be the two numbers of units."
+assert by_width[2] > 3 * by_width[3], "These should differ more. Did each call get its own `hidden`?"
 
 # %% [markdown]
 # ```{solution-end}

@@ -333,12 +333,34 @@ page.table(
 # - With log ratios, pre-training speeds up learning. The paper's own additions, sparsity and noise, make no
 #   difference that we can measure.
 #
+# ## Quiz
+#
+# ```{quiz} Why are the open settings chosen inside the training folds?
+# - [ ] It is faster. | It is many times slower.
+# - [x] So that the hidden fold has no say. | Choosing the setting that scores best on the test cases inflates
+#   the score.
+# - [ ] To use more cases. | It uses fewer for each trial.
+# ```
+#
+# ```{quiz} Which change did the most for the network's accuracy?
+# - [x] Taking the logarithm of the ratios. | It was worth several times more than all the rest together.
+# - [ ] Sparsity and noise. | We could not measure any gain from them.
+# - [ ] Pre-training. | It helped a little, and only after the inputs were repaired.
+# ```
+#
 # ## Exercises
 #
-# ```{exercise}
+# Both use the scaled inputs that the network above was trained on.
+
+# %%
+inputs = model[:-1].transform(cases.gases)
+
+# %% [markdown]
+# ```{exercise} Level 3
 # :label: dbn-hidden
 # Pre-training teaches each CSAE to copy its input. What, then, does the output layer receive just before
-# fine-tuning starts? Check with `epochs=0`.
+# fine-tuning starts? Fit a `CSAEClassifier(epochs=0)`, pass `inputs` through its first four `layers_` with
+# `csae.outputs`, and put the result in `received`. Compare it with `inputs`.
 # ```
 #
 # ```{solution-start} dbn-hidden
@@ -346,23 +368,28 @@ page.table(
 # ```
 # It receives a rough copy of a copy of the three ratios. So pre-training does not hand it new features. It
 # hands it a deep network through which the signal already passes.
+#
+# *Common mistake.* Using all five layers. The fifth is the output layer, which is still random.
 
-# %%
-inputs = model[:-1].transform(cases.gases)
+# %% tags=["solution"]
 pretrained = CSAEClassifier(epochs=0, random_state=seed).fit(inputs, cases.faults)
 received = csae.outputs(pretrained.layers_[:4], inputs)
+alike = [np.corrcoef(inputs[:, k], received[:, k])[0, 1] for k in range(3)]
+print("Correlation with each input:", np.round(alike, 2), f"({these})")
+
+# %% tags=["check", "remove-cell"]
+assert received.shape == inputs.shape, "The fourth layer has three units. Did you stop there?"
 likeness = [np.corrcoef(inputs[:, k], received[:, k])[0, 1] for k in range(3)]
-assert min(likeness) > 0.8
-print("Correlation with each input:", np.round(likeness, 2), f"({these})")
+assert min(likeness) > 0.8, "That is not what pre-training alone gives. Leave `pretraining` at its default."
 
 # %% [markdown]
 # ```{solution-end}
 # ```
 #
-# ```{exercise}
+# ```{exercise} Level 2
 # :label: dbn-loss
-# Train with the paper's own loss, `loss="squared"`, and compare the final training error, `errors_[-1]`, with
-# that of cross-entropy.
+# Train a `CSAEClassifier` on `inputs` with the paper's own loss, `loss="squared"`, for `epochs` epochs. Put
+# it in `squared`, and compare its final training error, `errors_[-1]`, with that of `network`.
 # ```
 #
 # ```{solution-start} dbn-loss
@@ -370,12 +397,18 @@ print("Correlation with each input:", np.round(likeness, 2), f"({these})")
 # ```
 # Both are measured by eq. 1, yet cross-entropy gets it lower in the same number of epochs. With squared
 # error, a unit that is confidently wrong has a slope near zero, and hardly learns.
+#
+# *Common mistake.* Training for the default 1,000 epochs, and comparing with a network that had fewer.
 
-# %%
+# %% tags=["solution"]
 squared = CSAEClassifier(loss="squared", epochs=epochs, pretraining=epochs, random_state=seed)
 squared.fit(inputs, cases.faults)
-assert network.errors_[-1] < squared.errors_[-1]
 print(f"Squared error {squared.errors_[-1]:.2f}, cross-entropy {network.errors_[-1]:.2f} ({these})")
+
+# %% tags=["check", "remove-cell"]
+assert squared.loss == "squared" and squared.epochs == epochs, "Set both `loss` and `epochs`."
+assert hasattr(squared, "errors_"), "It has not been fitted yet."
+assert network.errors_[-1] < squared.errors_[-1], "Was it fitted on `inputs` and `cases.faults`?"
 
 # %% [markdown]
 # ```{solution-end}

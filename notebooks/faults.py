@@ -106,12 +106,27 @@ page.glue(faults_low=low, faults_high=high, faults_lucky=np.mean(measured >= 0.9
 #   it happens.
 # - Labelled faults are few, so one good score proves little.
 #
+# ## Quiz
+#
+# ```{quiz} Which gas is the mark of an arc?
+# - [ ] Methane | Mild heat gives methane. An arc goes much further along the list.
+# - [x] Acetylene | It takes the most energy to form, so only discharges make much of it.
+# - [ ] Hydrogen | Nearly every fault gives some hydrogen, so it cannot single out an arc.
+# ```
+#
+# ```{quiz} A method gets 23 of 25 test cases right. What can you say of its true accuracy?
+# - [ ] It is 92 %. | That is only the score on these 25. Another 25 would give another.
+# - [x] It could easily be 80 %. | A method that is right four times in five scores this well about one time
+#   in ten.
+# - [ ] Nothing at all. | The test does rule out a poor method. It just cannot pin down a good one.
+# ```
+#
 # ## Exercises
 #
-# ```{exercise}
+# ```{exercise} Level 1
 # :label: faults-which
 # A sample holds 650 ppm of hydrogen, 380 of methane, 45 of ethane, 520 of ethylene and 480 of acetylene.
-# Which fault does the table suggest?
+# Which fault does the table suggest? Put its code, in quotes, in `fault`.
 # ```
 #
 # ```{solution-start} faults-which
@@ -119,28 +134,45 @@ page.glue(faults_low=low, faults_high=high, faults_lucky=np.mean(measured >= 0.9
 # ```
 # Plenty of acetylene means a discharge. With as much ethylene beside it, it is an arc: D2. The rule of the
 # next chapter agrees.
+#
+# *Common mistake.* Choosing PD because hydrogen is the largest. Look first at the gas that is furthest along
+# the list.
 
-# %%
+# %% tags=["solution"]
+fault = "D2"
+
+# %% tags=["check", "remove-cell"]
 from txlib.gases import duval
 
-assert duval.triangle([[650, 380, 45, 520, 480]])[0] == "D2"
+assert fault.upper().startswith("D"), "Look at the acetylene. Which kind of fault makes so much of it?"
+assert fault.upper() == duval.triangle([[650, 380, 45, 520, 480]])[0], "Now look at the ethylene."
 
 # %% [markdown]
 # ```{solution-end}
 # ```
 #
-# ```{exercise}
+# ```{exercise} Level 2
 # :label: faults-enough
-# How many test cases would pin that method's accuracy to within three points, nineteen times in twenty?
+# How many test cases would pin that method's accuracy to within three points, nineteen times in twenty? A
+# share $p$ of $n$ cases has a standard error of $\sqrt{p(1-p)/n}$, and 1.96 of those must come to 0.03. Put
+# the number in `needed`.
 # ```
 #
 # ```{solution-start} faults-enough
 # :class: dropdown
 # ```
-# A share $p$ of $n$ cases has a standard error of $\sqrt{p(1-p)/n}$, and we want 1.96 of those to be 0.03.
+# Solve for $n$. It is several times more than the first paper has in all.
+#
+# *Common mistake.* Forgetting to square. Halving the error takes four times the cases.
 
-# %%
-print(round(0.8 * 0.2 * (1.96 / 0.03) ** 2), "cases")
+# %% tags=["solution"]
+needed = round(0.8 * 0.2 * (1.96 / 0.03) ** 2)
+print(needed, "cases")
+
+# %% tags=["check", "remove-cell"]
+margin = 1.96 * np.sqrt(0.8 * 0.2 / needed)
+assert margin < 0.031, "With that many cases the margin is still wider than three points."
+assert margin > 0.029, "That is more cases than you need."
 
 # %% [markdown]
 # ```{solution-end}

@@ -263,28 +263,52 @@ page.verdict(claim["wang-nine"])
 #   Duval's triangle.
 # - Five folds, or nine cases, are too few to rank methods. Repeat, pair the scores, and show the spread.
 #
+# ## Quiz
+#
+# ```{quiz} Two methods do not differ significantly. What follows?
+# - [ ] They are equally good. | A real gap may be too small for so few cases to show.
+# - [x] These cases cannot rank them. | That is all that the test can say.
+# - [ ] More repeats of the same cases would settle it. | Repeats smooth out the luck of the deal, but add no
+#   new cases.
+# ```
+#
+# ```{quiz} Why does the miss with k-NN tell us more than the miss with CSAE?
+# - [x] It has almost no settings to guess. | So the gap cannot be blamed on our training.
+# - [ ] It is the more accurate method. | It is not, with log ratios.
+# - [ ] It needs no test set. | It is scored on hidden folds like the rest.
+# ```
+#
 # ## Exercises
 #
-# ```{exercise}
+# ```{exercise} Level 1
 # :label: rivals-nine
 # A method gets nine of nine. What is the lowest true accuracy that would do so at least one time in twenty?
+# Put it, as a share of 1, in `lowest`.
 # ```
 #
 # ```{solution-start} rivals-nine
 # :class: dropdown
 # ```
 # Solve $a^9 = 0.05$.
+#
+# *Common mistake.* Multiplying the accuracy by nine. Chances of independent successes multiply each other.
 
-# %%
-print(f"{0.05 ** (1 / 9):.0%}")
+# %% tags=["solution"]
+lowest = 0.05 ** (1 / 9)
+print(f"{lowest:.0%}")
+
+# %% tags=["check", "remove-cell"]
+assert lowest**9 > 0.044, "Such a method would get all nine less often than one time in twenty."
+assert lowest**9 < 0.056, "A worse method than that could still manage it."
 
 # %% [markdown]
 # ```{solution-end}
 # ```
 #
-# ```{exercise}
+# ```{exercise} Level 2
 # :label: rivals-naive
-# Apply an ordinary paired t-test to the gaps `d`, as if the folds were independent. What would you conclude?
+# Apply an ordinary paired t-test, `stats.ttest_1samp`, to the gaps `d`, as if the folds were independent. Put
+# its p-value in `naive`. What would you conclude?
 # ```
 #
 # ```{solution-start} rivals-naive
@@ -292,19 +316,26 @@ print(f"{0.05 ** (1 / 9):.0%}")
 # ```
 # That CSAE beats BP significantly. But the folds reuse the same few cases again and again, and the ordinary
 # test mistakes repetition for evidence.
+#
+# *Common mistake.* Taking the smaller p-value as the better result. It comes from a false assumption.
 
-# %%
+# %% tags=["solution"]
 naive = stats.ttest_1samp(d, 0).pvalue
 assert d.mean() > 0 and naive < 0.05 < p
 print(f"Ordinary p = {naive:.3f}, corrected p = {p:.2f}")
+
+# %% tags=["check", "remove-cell"]
+assert 0 <= naive <= 1, "A p-value lies between 0 and 1. Is that the statistic?"
+assert np.isclose(naive, 2 * stats.t.sf(d.mean() / stats.sem(d), len(d) - 1)), "Test `d` against zero."
 
 # %% [markdown]
 # ```{solution-end}
 # ```
 #
-# ```{exercise}
+# ```{exercise} Level 3
 # :label: rivals-grid
-# The paper has five folds of 25 cases. Which of its four accuracies could be a mean of five such folds?
+# The paper has five folds of 25 cases, and reports 93.6, 84.1, 90.0 and 79.9 %. Which of these could be a
+# mean of five such folds? Put them in the list `fits`.
 # ```
 #
 # ```{solution-start} rivals-grid
@@ -312,12 +343,17 @@ print(f"Ordinary p = {naive:.3f}, corrected p = {p:.2f}")
 # ```
 # Such a mean is a whole number of cases out of 125. Only CSAE's is. The others may be means over classes,
 # which is why our rules accept either kind of average.
+#
+# *Common mistake.* Accepting 90 % because it is round. It would be 112½ cases.
 
-# %%
+# %% tags=["solution"]
 possible = {round(100 * count / 125, 1) for count in range(126)}
 fits = [reported for reported in (93.6, 84.1, 90.0, 79.9) if reported in possible]
-assert fits == [93.6]
 print(fits)
+
+# %% tags=["check", "remove-cell"]
+assert len(fits) > 0, "At least one of them can."
+assert all(abs(1.25 * each - round(1.25 * each)) < 0.06 for each in fits), "One is no whole number of cases."
 
 # %% [markdown]
 # ```{solution-end}

@@ -149,7 +149,7 @@ page.table(
 # between public implementations, not against the text of the standards. The {doc}`list of deviations
 # </book/reference/deviations>` says what we chose where they differ.
 #
-# One call applies all five. For a CSV file of your own, `txlib diagnose FILE` does the same.
+# One call applies all five. The {doc}`gas explorer <explorer>` lets you try them by hand.
 
 # %%
 print(rules.verdicts([sample]).iloc[0].to_string())
@@ -250,45 +250,95 @@ page.glue(rules_first=squeezed[0], rules_third=squeezed[2])
 # - Duval's triangle, with no training, gets {glue:text}`rules_accuracy:.0%` of the real cases right.
 # - The paper's scaling squeezes most cases into a corner. A logarithm spreads them out.
 #
+# ## Quiz
+#
+# ```{quiz} Every gas in a sample doubles. What happens to its place on the triangle?
+# - [x] Nothing. | The triangle uses shares, which doubling leaves alone.
+# - [ ] It moves towards T3. | That would take more ethylene in proportion to the others.
+# - [ ] It leaves the healthy zone. | The triangle has no healthy zone.
+# ```
+#
+# ```{quiz} Why does the paper's scaling hide most differences between cases?
+# - [ ] It rounds the ratios. | Nothing is rounded.
+# - [x] A few huge ratios set the range. | All the other cases are then squeezed against its lower end.
+# - [ ] It uses only three gases. | Its three ratios use all five.
+# ```
+#
 # ## Exercises
 #
-# ```{exercise}
-# :label: rules-healthy
-# Healthy oil holds a little gas too. What does the triangle say about 12 ppm of hydrogen, 6 of methane, 4 of
-# ethane, 3 of ethylene and no acetylene? How would you guard against that?
+# ```{exercise} Level 1
+# :label: rules-read
+# Read the triangle. Of a sample's three gases, 60 % is methane, 38 % ethylene and 2 % acetylene. Put its
+# zone, in quotes, in `zone`.
 # ```
 #
-# ```{solution-start} rules-healthy
+# ```{solution-start} rules-read
 # :class: dropdown
 # ```
-# It names a fault, because it has no healthy zone. Check the amounts first. `diagnose` does, and says so in
-# its `status`.
+# With so little acetylene the point hugs the right-hand edge, where the zones are thermal. It is 38 % of the
+# way from the methane corner to the ethylene corner: T2.
+#
+# *Common mistake.* Measuring from the wrong corner. A corner is 100 % of the gas that is written beside it.
 
-# %%
-from txlib.gases.diagnose import diagnose
+# %% tags=["solution"]
+zone = "T2"
 
-result = diagnose(pd.DataFrame([[12, 6, 4, 3, 0]], columns=features.GASES)).iloc[0]
-print(result.duval_triangle, "|", result.status)
+# %% tags=["check", "remove-cell"]
+assert zone.upper().startswith("T"), "There is hardly any acetylene. Which edge is furthest from that corner?"
+assert zone.upper() == duval.triangle([[0, 60, 0, 38, 2]])[0], "The edge is right. How far along it?"
 
 # %% [markdown]
 # ```{solution-end}
 # ```
 #
-# ```{exercise}
+# ```{exercise} Level 1
+# :label: rules-healthy
+# Healthy oil holds a little gas too. What does `duval.triangle` say about 12 ppm of hydrogen, 6 of methane, 4
+# of ethane, 3 of ethylene and no acetylene? Put its verdict in `said`. How would you guard against that?
+# ```
+#
+# ```{solution-start} rules-healthy
+# :class: dropdown
+# ```
+# It names a fault, because it has no healthy zone. Check the amounts first, as `rules.typical` does.
+#
+# *Common mistake.* Believing the verdict. A rule of ratios says which fault it would be, if there were one.
+
+# %% tags=["solution"]
+said = duval.triangle([[12, 6, 4, 3, 0]])[0]
+print(said, "| within typical values:", rules.typical([[12, 6, 4, 3, 0]])[0])
+
+# %% tags=["check", "remove-cell"]
+assert str(said).lower() != "normal", "That is what it ought to say. Try it: has it such a zone?"
+assert said == duval.triangle([[0, 6, 0, 3, 0]])[0], "Give the gases in the order of the question."
+
+# %% [markdown]
+# ```{solution-end}
+# ```
+#
+# ```{exercise} Level 2
 # :label: rules-error
-# Suppose that the laboratory's readings scatter by 15 %. How often does that change the triangle's verdict?
+# Suppose that the laboratory's readings scatter by 15 %: multiply each by a draw from `lognormal(0, 0.15)`.
+# How often does that change the triangle's verdict on `cases.gases`? Put the share, from 0 to 1, in
+# `changed`.
 # ```
 #
 # ```{solution-start} rules-error
 # :class: dropdown
 # ```
-# Disturb each case many times, and compare.
+# Disturb each case many times, and compare. Cases near a boundary can fall on either side.
+#
+# *Common mistake.* Drawing one factor for a whole sample. That changes no share, and so no verdict.
 
-# %%
-copies = np.repeat(cases.gases, 1000 if profile == "paper" else 100, axis=0)
+# %% tags=["solution"]
+copies = np.repeat(cases.gases, 100, axis=0)
 disturbed = copies * np.random.default_rng(seed).lognormal(0, 0.15, copies.shape)
 changed = np.mean(duval.triangle(disturbed) != duval.triangle(copies))
 print(f"{changed:.0%} of verdicts change, on the {these}")
+
+# %% tags=["check", "remove-cell"]
+assert changed > 0.02, "Too few change. Does each gas get a draw of its own?"
+assert changed < 0.2, "Too many change. Compare with the triangle's own verdict, and give a share of 1."
 
 # %% [markdown]
 # ```{solution-end}

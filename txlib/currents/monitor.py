@@ -1,11 +1,11 @@
 """Real-time diagnosis (section 7): alarm, wait for 30 readings, report at 0.7, else slide on."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from txlib.currents.windows import ALARM_MILLIAMPS, FAULTS, LONGEST_BRIDGE, PHASES, WINDOW, clean
 from txlib.errors import TxlibError
@@ -14,6 +14,8 @@ CONFIDENCE = 0.7
 # An hour of readings, the shortest fault that the paper saw.
 PATIENCE = 180
 QUIET_READINGS = 6
+# A reading this many times the alarm level is out of range.
+WILD = 10
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,82 @@ class Message:
     confidence: float | None = None
 
 
-class Monitor:
-    """Takes one reading at a time and keeps only the last window.
+class FleetMonitor:
+    """Takes one reading from each of `count` transformers at a time, and keeps only their last windows.
 
-    `probabilities` maps one raw (30, 3) window to four probabilities. Each alarm gets at most one
-    `verdict` or `undecided`. Six readings in a row at or below half the alarm level clear the fault.
+    `probabilities` maps raw windows of (n, 30, 3) to (n, 4), and is called at most once a reading. Each alarm
+    gets at most one `verdict` or `undecided`. Six readings in a row at or below half the alarm level clear
+    the fault. For a waveform, `cycle` is the number of readings over which its peak is taken.
     """
+
+    def __init__(
+        self,
+        probabilities: Callable[[np.ndarray], np.ndarray],
+        count: int,
+        confidence: float = CONFIDENCE,
+        alarm: float = ALARM_MILLIAMPS,
+        patience: int = PATIENCE,
+        cycle: int = 1,
+    ) -> None:
+        self.probabilities = probabilities
+        self.confidence, self.alarm, self.patience, self.cycle = confidence, alarm, patience, cycle
+        self._recent = np.full((LONGEST_BRIDGE + 1, count * len(PHASES)), np.nan)
+        self._window = np.full((WINDOW, count, len(PHASES)), np.nan)
+        self._chances = np.full((count, len(FAULTS)), np.nan)
+        self._alarmed, self._waiting = np.zeros((2, count), dtype=bool)
+        self._waited, self._quiet, self._good = np.zeros((3, count), dtype=int)
+        self._now = -1
+
+    def read(self, readings: ArrayLike) -> dict[int, Message]:
+        """Take (count, 3) currents, NaN where one is missing. Returns any messages, by transformer."""
+        currents = self._remember(np.asarray(readings, dtype=float))
+        peaks = np.fmax.reduce(np.abs(self._window[-self.cycle :]), axis=0)
+        raised = ~self._alarmed & (peaks > self.alarm).any(axis=1)
+        if not (raised | self._alarmed).any():
+            return {}
+        self._waited[raised], self._good[raised], self._chances[raised] = 0, 0, np.nan
+        # Half the level, so that a fault hovering about the alarm is one fault and not many.
+        self._quiet = (self._quiet + 1) * (peaks <= self.alarm / 2).all(axis=1)
+        # A gap, or a reading with no fault in it, spoils every window that holds it.
+        self._good = (self._good + 1) * (np.isfinite(currents).all(axis=1) & (self._quiet == 0))
+        self._waited += 1
+        cleared = self._alarmed & (self._quiet == QUIET_READINGS)
+        self._alarmed = (self._alarmed | raised) & ~cleared
+        self._waiting = (self._waiting | raised) & ~cleared
+        messages = {int(unit): Message("alarm", self._now) for unit in np.flatnonzero(raised)}
+        messages |= {int(unit): Message("cleared", self._now) for unit in np.flatnonzero(cleared)}
+        return messages | self._diagnose()
+
+    def _remember(self, readings: np.ndarray) -> np.ndarray:
+        if readings.shape != self._window.shape[1:]:
+            raise TxlibError(
+                f"Each of {self._window.shape[1]} transformers needs {len(PHASES)} currents, one per phase; "
+                f"got an array of {readings.shape}."
+            )
+        self._now += 1
+        self._recent[:-1], self._recent[-1] = self._recent[1:], readings.ravel()
+        top = WILD * self.alarm if self.cycle == 1 else np.inf
+        # A glitch passes. A value that stays out of range is a very large fault.
+        lasting = (np.abs(self._recent) > top).all(axis=0)
+        currents = np.where(lasting, self._recent[-1], clean(self._recent, (-top, top))[-1])
+        self._window[:-1], self._window[-1] = self._window[1:], currents.reshape(readings.shape)
+        return self._window[-1]
+
+    def _diagnose(self) -> dict[int, Message]:
+        ready = self._waiting & (self._good >= WINDOW)
+        if ready.any():
+            self._chances[ready] = self.probabilities(self._window[:, ready].transpose(1, 0, 2))
+        sure = ready & (self._chances.max(axis=1) > self.confidence)
+        messages = {}
+        for unit in np.flatnonzero(sure | (self._waiting & (self._waited >= self.patience))):
+            chances, self._waiting[unit] = self._chances[unit], False
+            guess = (None, None) if np.isnan(chances[0]) else (FAULTS[chances.argmax()], float(chances.max()))
+            messages[int(unit)] = Message("verdict" if sure[unit] else "undecided", self._now, *guess)
+        return messages
+
+
+class Monitor:
+    """A fleet of one. `probabilities` maps one raw (30, 3) window to four probabilities."""
 
     def __init__(
         self,
@@ -39,54 +111,16 @@ class Monitor:
         confidence: float = CONFIDENCE,
         alarm: float = ALARM_MILLIAMPS,
         patience: int = PATIENCE,
+        cycle: int = 1,
     ) -> None:
-        self.probabilities = probabilities
-        self.confidence, self.alarm, self.patience = confidence, alarm, patience
-        self._recent: deque[np.ndarray] = deque(maxlen=LONGEST_BRIDGE + 1)
-        self._window: deque[np.ndarray] = deque(maxlen=WINDOW)
-        self._now = -1
-        self._alarmed_at: int | None = None
-        self._answered = False
-        self._quiet = 0
-        self._guess: tuple[str, float] | tuple[None, None] = (None, None)
+        self._fleet = FleetMonitor(
+            lambda windows: probabilities(windows[0]), 1, confidence, alarm, patience, cycle
+        )
 
     def read(self, reading: Sequence[float] | np.ndarray) -> Message | None:
-        """Take the three currents in mA, NaN where one is missing, and say what has changed, if anything."""
-        if len(reading) != len(PHASES):
-            raise TxlibError(f"A reading has {len(PHASES)} currents, one per phase; got {len(reading)}.")
-        self._now += 1
-        self._recent.append(np.array(reading, dtype=float))
-        currents = clean(np.array(self._recent))[-1]
-        if self._alarmed_at is None:
-            return self._raise_alarm(currents) if (currents > self.alarm).any() else None
-        # Half the level, so that a fault hovering about the alarm is one fault and not many.
-        self._quiet = self._quiet + 1 if (currents <= self.alarm / 2).all() else 0
-        if self._quiet == QUIET_READINGS:
-            self._alarmed_at = None
-            return Message("cleared", self._now)
-        return None if self._answered else self._diagnose(currents, self._now - self._alarmed_at + 1)
+        """Take the three currents, NaN where one is missing, and say what has changed, if anything."""
+        return self._fleet.read([reading]).get(0)
 
     def watch(self, readings: Iterable[Sequence[float] | np.ndarray]) -> Iterable[Message]:
         """The messages that a stream of readings gives rise to."""
         return filter(None, map(self.read, readings))
-
-    def _raise_alarm(self, currents: np.ndarray) -> Message:
-        self._alarmed_at, self._answered, self._quiet, self._guess = self._now, False, 0, (None, None)
-        self._window.clear()
-        self._window.append(currents)
-        return Message("alarm", self._now)
-
-    def _diagnose(self, currents: np.ndarray, waited: int) -> Message | None:
-        # A gap, or a reading with no fault in it, spoils every window that holds it.
-        self._window.append(currents * np.nan if self._quiet else currents)
-        window = np.array(self._window)
-        if len(window) == WINDOW and np.isfinite(window).all():
-            chances = self.probabilities(window)
-            self._guess = FAULTS[int(chances.argmax())], float(chances.max())
-            if chances.max() > self.confidence:
-                self._answered = True
-                return Message("verdict", self._now, *self._guess)
-        if waited >= self.patience:
-            self._answered = True
-            return Message("undecided", self._now, *self._guess)
-        return None

@@ -27,6 +27,10 @@ class PublicData:
         lines = (folder / f"{name}.sha256").read_text("utf-8").splitlines()
         return cls(name, address, {file: digest for digest, file in (line.split("  ") for line in lines)})
 
+    @classmethod
+    def every(cls) -> list["PublicData"]:
+        return [cls.named(path.stem) for path in sorted((paths.DATA / "public").glob("*.sha256"))]
+
     @property
     def checksum(self) -> str:
         """One checksum for the whole set. It needs no copy of the data."""

@@ -51,7 +51,7 @@ class CSAEClassifier(ClassifierMixin, BaseEstimator):
         seed = state if isinstance(state, int) else check_random_state(state).randint(2**31 - 1)
         targets = np.eye(len(self.classes_))[codes]
         (fit,) = csae.fit_many([table], [targets], Recipe(**settings, noise_seed=seed), [seed])
-        self.layers_, self.errors_ = fit.layers, fit.errors[0].numpy()
+        self.layers_, self.errors_ = fit.layers, fit.errors[0].numpy(force=True)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:

@@ -60,7 +60,7 @@ def stacked(tables: Sequence[NDArray]) -> Tensor:
 def outputs(layers: Sequence[Layer], table: Floats) -> Floats:
     """What the first network of a stack gives for a table of (cases, columns)."""
     inputs = torch.tensor(np.ascontiguousarray(table.T), dtype=torch.float64)[None]
-    return stack.forward([Layer(w[:1].double(), f) for w, f in layers], inputs)[0].T.numpy()
+    return stack.forward([Layer(w[:1].double(), f) for w, f in layers], inputs)[0].T.numpy(force=True)
 
 
 def autoencoders(inputs: Tensor, recipe: Recipe, seeds: Sequence[int]) -> Trained:
@@ -114,8 +114,8 @@ def _autoencoders(
 
 def _generators(seeds: Sequence[int]) -> list[torch.Generator]:
     # Even seeds draw weights and odd ones noise, so that the two never share a stream.
-    return [torch.Generator().manual_seed(2 * seed) for seed in seeds]
+    return [torch.Generator(torch.get_default_device()).manual_seed(2 * seed) for seed in seeds]
 
 
 def _noise(recipe: Recipe) -> torch.Generator:
-    return torch.Generator().manual_seed(2 * recipe.noise_seed + 1)
+    return torch.Generator(torch.get_default_device()).manual_seed(2 * recipe.noise_seed + 1)

@@ -1,57 +1,68 @@
-"""The verdicts of the five standard rules for a user's table of gases."""
-
-from pathlib import Path
+"""The diagnoser's answer, and the five standard rules' verdicts, for a user's table of gases."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from txlib import tables
-from txlib.gases import rules
-from txlib.gases.features import GASES
+from txlib.gases import faults, rules, samples
+from txlib.gases.diagnoser import SURE_OF_CLASS, SURE_OF_FAMILY, Answers, Diagnoser
+from txlib.gases.features import Floats
 
-_WORDS = ("hydrogen", "methane", "ethane", "ethylene ethene", "acetylene ethyne")
-COLUMNS = tables.Columns(
-    names={gas: (gas, *words.split()) for gas, words in zip(GASES, _WORDS, strict=True)},
-    units=("ppm", "ppmv", "v", "μl", "ul", "l"),
+# The first that applies is the row's status.
+STATUSES = (
+    NORMAL := "normal: every gas is below typical values",
+    STRANGE := "unfamiliar: unlike the samples that the model learnt from",
+    LOW_GAS := "low gas: within typical values so the unit may be healthy",
+    OK := "ok",
+    FAMILY_ONLY := "family only: the class within it is a guess",
+    UNCERTAIN := "uncertain: even the family is a guess",
 )
-OK = "ok"
-LOW_GAS = "low gas: all five are within typical values so the verdicts are no sign of a fault"
-PURE_GAS = 1e6
+ADDED = ("fault", "family", "confidence", "status", *rules.RULES)
 
 
-def diagnose(table: pd.DataFrame) -> pd.DataFrame:
-    """The table as it came, then a `status` and a column for each rule.
+def diagnose(table: pd.DataFrame, model: Diagnoser | None = None) -> pd.DataFrame:
+    """The table as it came, then the `ADDED` columns. The default model is for non-commercial use only.
 
     The gases, as numbers or text, are in ppm. A row with a gas that cannot be used gets no verdicts,
     and its status says why. If the table already has one of our column names, ours gains `_txlib`.
     """
-    gases, remarks = tables.numbers(table.iloc[:, COLUMNS.positions(table.columns)])
-    gases[remarks == tables.BELOW_DETECTION] = 0
-    remarks[gases < 0] = "is negative"
-    remarks[gases > PURE_GAS] = "is above a million ppm"
-    usable = np.all((gases >= 0) & (gases <= PURE_GAS), axis=1)
-    gases[~usable] = 0
-    added = rules.verdicts(gases).where(pd.Series(usable), axis=0)
-    added.insert(0, "status", _status(remarks, usable, rules.typical(gases)))
+    model = model or Diagnoser.load()
+    found = samples.read(table)
+    blocks = np.array_split(found.gases, len(table) // rules.BLOCK + 1)
+    answers = Answers(*map(np.concatenate, zip(*map(model.answer, blocks), strict=True)))
+    normal = rules.typical(found.gases)
+    codes = np.where(normal, len(model.classes), answers.fault)
+    families = [*map(faults.family, model.classes), faults.NORMAL]
+    ours = pd.DataFrame(
+        {
+            "fault": pd.Categorical([*model.classes, faults.NORMAL])[codes],
+            "family": pd.Categorical(families)[codes],
+            "confidence": np.where(normal, np.nan, answers.confidence.round(3)),
+        }
+    )
+    added = pd.concat([ours, rules.verdicts(found.gases)], axis=1).where(pd.Series(found.usable), axis=0)
+    added.insert(3, "status", _with_notes(status(found.gases, answers), found))
     added = added.rename(columns=lambda name: _unused(name, table.columns))
     return pd.concat([table, added.set_axis(table.index)], axis=1)
 
 
-def diagnose_file(path: Path, out: Path | None = None) -> None:
-    """Diagnose a CSV file, and write CSV to `out` or to standard output. Raises `TxlibError`."""
-    tables.check_output(out, path)
-    tables.write(diagnose(tables.read(path, COLUMNS)), out)
+def status(gases: Floats, answers: Answers) -> NDArray[np.object_]:
+    applies = [
+        rules.typical(gases),
+        answers.strange,
+        rules.typical(gases, rules.HIGH_TYPICAL),
+        answers.confidence >= SURE_OF_CLASS,
+        answers.family_confidence >= SURE_OF_FAMILY,
+        np.ones(len(gases), dtype=bool),
+    ]
+    return np.array(STATUSES, dtype=object)[np.argmax(applies, axis=0)]
 
 
-def _status(remarks: NDArray, usable: NDArray[np.bool_], low: NDArray[np.bool_]) -> NDArray:
-    status = np.array([OK, LOW_GAS], dtype=object)[low.astype(int)]
-    for row in np.flatnonzero((remarks != "").any(axis=1)):
-        notes = "; ".join(
-            f"{gas} {remark}" for gas, remark in zip(GASES, remarks[row], strict=True) if remark
-        )
-        status[row] = f"{status[row]}; {notes}" if usable[row] else f"not diagnosed: {notes}"
-    return status
+def _with_notes(statuses: NDArray, found: samples.Samples) -> pd.Series:
+    for row in np.flatnonzero(found.remarks.astype(bool).any(axis=1)):
+        lead = f"{statuses[row]};" if found.usable[row] else "not diagnosed:"
+        statuses[row] = f"{lead} {found.notes(row)}"
+    return pd.Series(statuses, dtype=object)
 
 
 def _unused(name: str, taken: pd.Index) -> str:

@@ -41,13 +41,18 @@ def limits(text: str) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def within(values: Floats, text: str) -> NDArray[np.bool_]:
-    """Whether each value lies in a range. A range that ends in ∞ holds x/0; none holds 0/0."""
+def bounds(text: str) -> tuple[float, float]:
+    """The least and the greatest value that a range holds. One that ends in ∞ holds x/0."""
     low, high = limits(text)
-    above = values >= low * (1 - ROUNDING) if text[0] == "[" else values > low * (1 + ROUNDING)
-    if high == np.inf:
-        return above
-    return above & (values <= high * (1 + ROUNDING) if text[-1] == "]" else values < high * (1 - ROUNDING))
+    return low * (1 - ROUNDING if text[0] == "[" else 1 + ROUNDING), high * (
+        1 + ROUNDING if text[-1] == "]" else 1 - ROUNDING
+    )
+
+
+def within(values: Floats, text: str) -> NDArray[np.bool_]:
+    """Whether each value lies in a range. None holds 0/0."""
+    low, high = bounds(text)
+    return values >= low if high == np.inf else (values >= low) & (values <= high)
 
 
 def first_match(matches: Sequence[tuple[str, NDArray[np.bool_]]]) -> pd.Categorical:

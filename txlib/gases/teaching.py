@@ -88,7 +88,7 @@ def _learn(gases: Floats, allowed: NDArray, seed: int, copies: int, noise: float
 
 def recalibration(model: Diagnoser, gases: Floats, allowed: NDArray, *_: object) -> Perceptron:
     """Leave the network alone, and refit only how sure it is and how common each fault is."""
-    return model.perceptron.rescaled(*calibration.rescaling(model.logits(gases), allowed, shift=True))
+    return model.perceptron.rescaled(*calibration.rescaling(model.logits(gases), allowed))
 
 
 def fine_tuning(model: Diagnoser, gases: Floats, allowed: NDArray, _: Floats, seed: int) -> Perceptron:

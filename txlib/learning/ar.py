@@ -21,7 +21,9 @@ GAMMA = 0.01
 def with_new_head(source: Network, seed: int = 0) -> Network:
     """A copy of the source network whose head has random weights and zero biases."""
     network = deepcopy(source)
-    nn.init.xavier_uniform_(network.head.weight, generator=torch.Generator().manual_seed(seed))
+    nn.init.xavier_uniform_(
+        network.head.weight, generator=torch.Generator(torch.get_default_device()).manual_seed(seed)
+    )
     nn.init.zeros_(network.head.bias)
     return network
 
@@ -82,7 +84,7 @@ def pseudolabel(
 
 def mean_dtw(queries: Tensor, examples: Tensor) -> Tensor:
     """Each query's mean multichannel DTW distance to the examples."""
-    series = torch.cat([queries, examples]).double().numpy()
+    series = torch.cat([queries, examples]).double().numpy(force=True)
     block = ((0, len(queries)), (len(queries), len(series)))
     distances = dtw_ndim.distance_matrix(series, block=block, compact=True, use_c=True)
     return torch.tensor(np.reshape(distances, (len(queries), -1)).mean(axis=1)).to(queries)
@@ -97,7 +99,7 @@ def supplement(target: Supervised, source: Supervised, seed: int = 0) -> Supervi
     counts = torch.bincount(target.labels, minlength=int(source.labels.max()) + 1)
     extra = []
     for fault, missing in enumerate((counts.max() - counts).tolist()):
-        pool = np.flatnonzero(source.labels == fault)
+        pool = np.flatnonzero(source.labels.numpy(force=True) == fault)
         extra.append(np.resize(rng.permutation(pool), missing if len(pool) else 0))
     rows = torch.tensor(np.concatenate(extra))
     return Supervised(

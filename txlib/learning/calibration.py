@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 
 from txlib.learning.perceptron import softmax
 
@@ -18,16 +18,27 @@ def surprise(logits: NDArray, allowed: NDArray) -> NDArray:
     return -np.log((softmax(logits) * allowed).sum(axis=1) + 1e-12)
 
 
-def rescaling(logits: NDArray, allowed: NDArray, shift: bool = False) -> tuple[float, NDArray]:
-    """The sharpness, and if asked a shift per class, that fit best. A prior keeps few labels from doing much."""
+def rescaling(logits: NDArray, allowed: NDArray) -> tuple[float, NDArray]:
+    """The sharpness and the shift per class that fit best. A prior keeps few labels from doing much."""
 
     def cost(free: NDArray) -> float:
-        return surprise(logits * np.exp(free[0]) + shift * free[1:], allowed).sum() + free @ free / 2
+        return surprise(logits * np.exp(free[0]) + free[1:], allowed).sum() + free @ free / 2
 
     best = minimize(cost, np.zeros(1 + logits.shape[1]), method="L-BFGS-B").x
-    return float(np.exp(best[0])), shift * best[1:]
+    return float(np.exp(best[0])), best[1:]
 
 
 def sharpness(logits: NDArray, allowed: NDArray) -> float:
-    """Never above 1: a perfect score on a few held-out examples must not make a model surer."""
-    return min(rescaling(logits, allowed)[0], 1.0)
+    """The factor on the logits at which mean confidence equals accuracy.
+
+    Fitting the likelihood instead would let a few mislabelled examples flatten every answer. It is never
+    above 1, so that a perfect score on a few examples cannot make a model surer.
+    """
+    rows, best = np.arange(len(logits)), logits.argmax(axis=1)
+    # Where a label allows two classes, naming either is right, so their probabilities count together.
+    claimed = np.where(allowed[rows, best, None], allowed, np.eye(allowed.shape[1])[best])
+
+    def gap(factor: float) -> float:
+        return abs((softmax(factor * logits) * claimed).sum(axis=1).mean() - allowed[rows, best].mean())
+
+    return float(minimize_scalar(gap, bounds=(0.05, 1), method="bounded").x)

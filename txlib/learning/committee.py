@@ -95,7 +95,7 @@ class _Described(nn.Module):
         self.describe = describe
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return self.describe(inputs.numpy())
+        return self.describe(inputs.numpy(force=True))
 
 
 def _standard(model: Perceptron, features: NDArray) -> Tensor:
@@ -128,7 +128,7 @@ def _hidden(network: Network) -> nn.Linear:
 def _perceptron(start: Perceptron, network: Network) -> Perceptron:
     layers = {"hidden": _hidden(network), "head": network.head}
     trained = {
-        f"{name}_{part}": value.detach().float().numpy()
+        f"{name}_{part}": value.detach().float().numpy(force=True)
         for name, layer in layers.items()
         for part, value in layer.named_parameters()
     }

@@ -1,16 +1,20 @@
 """Gas samples: their make-up, their ratios, and their places on Duval's triangle and pentagon."""
 
+from collections.abc import Iterable, Mapping
+
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 from numpy.typing import NDArray
 
 from txlib.gases import duval
-from txlib.gases.features import FORMULAS, RATIOS, Floats, ratios, rescale
+from txlib.gases.features import FORMULAS, RATIOS, Floats, floored, ratios, rescale
 from txlib.gases.lookup import limits
-from txlib.plots import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, WIDTH
+from txlib.plots import BLACK, BLUE, GREEN, GREY, MARKERS, ORANGE, PURPLE, RED, WIDTH
 
 FAULT_STYLES = {
     "PD": (PURPLE, "P"),
@@ -21,6 +25,7 @@ FAULT_STYLES = {
 }
 # Where the corners CH4, C2H4 and C2H2 are drawn.
 _CORNERS = np.array([[50, 50 * np.sqrt(3)], [100, 0], [0, 0]])
+_CORNER_LABELS = np.array([[0, 6], [0, -5], [0, -5]])
 _TRIANGLE_LABELS = {
     "PD": (41, 86),
     "T1": (63, 78),
@@ -63,9 +68,7 @@ def triangle(gases: Floats, faults: NDArray) -> Figure:
         # D2 comes in two pieces, whose seam is no boundary.
         axes.add_patch(Polygon(corners, facecolor=_tint(zone), edgecolor=GREY, lw=0 if zone == "D2" else 0.8))
     axes.add_patch(Polygon(_CORNERS, fill=False, edgecolor=BLACK))
-    for name, corner, offset in zip(
-        duval.TRIANGLE.columns, _CORNERS, ((0, 6), (0, -5), (0, -5)), strict=True
-    ):
+    for name, corner, offset in zip(duval.TRIANGLE.columns, _CORNERS, _CORNER_LABELS, strict=True):
         axes.text(*(corner + offset), f"100 % {name}", ha="center", va="center")
     _finish(axes, duval.shares(gases) @ _CORNERS / 100, faults, _TRIANGLE_LABELS)
     return figure
@@ -97,6 +100,42 @@ def scaled_ratios(gases: Floats, faults: NDArray) -> Figure:
     panels[0, 0].invert_yaxis()
     figure.supxlabel("Input to the network, after scaling to [−1, 1]", fontsize=10)
     return figure
+
+
+def trends(histories: Mapping[str, pd.DataFrame]) -> Figure:
+    """A panel for each unit, with its five gases by date."""
+    columns = min(3, len(histories))
+    rows = -(-len(histories) // columns)
+    figure = plt.figure(figsize=(3.4 * max(columns, 2), 0.4 + 2.4 * rows))
+    for place, (unit, history) in enumerate(histories.items(), 1):
+        axes = figure.add_subplot(rows, columns, place, yscale="log", ylabel="ppm")
+        for values, name, marker in zip(floored(history).T, FORMULAS, MARKERS, strict=False):
+            axes.plot(history.index, values, marker=marker, markersize=4, label=name)
+        # The font has only some scripts, so the page lists the names by number as well.
+        shown = unit[:24] if max(unit) < "\u0530" else "unit"
+        axes.set_title(f"{place}. {shown}", parse_math=False)
+        axes.xaxis.set_major_locator(ticks := AutoDateLocator(minticks=2, maxticks=5))
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(ticks))
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=len(FORMULAS))
+    return figure
+
+
+def outlines() -> dict[str, dict[str, object]]:
+    """Both maps as coloured polygons and labels, for a page to draw."""
+    corners = {
+        f"100 % {name}": place
+        for name, place in zip(duval.TRIANGLE.columns, _CORNERS + _CORNER_LABELS, strict=True)
+    }
+    axes = {FORMULAS[gas]: place for gas, place in zip(duval.AROUND, 44.5 * duval.AXES, strict=True)}
+    pieces = [(zone, _zone_corners(ranges) @ _CORNERS / 100) for zone, ranges in duval.TRIANGLE.rows]
+
+    def coloured(zones: Iterable[tuple[str, object]]) -> list[tuple[str, object]]:
+        return [(_tint(zone)[0].replace("white", "none"), outline) for zone, outline in zones]
+
+    return {
+        "triangle": {"zones": coloured(pieces), "labels": _TRIANGLE_LABELS | corners, "corners": _CORNERS},
+        "pentagon": {"zones": coloured(duval.PENTAGON.items()), "labels": _PENTAGON_LABELS | axes},
+    }
 
 
 def _map() -> tuple[Figure, Axes]:

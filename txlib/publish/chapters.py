@@ -25,8 +25,7 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 def refresh(sources: Iterable[Path], folder: Path, jobs: int = -1) -> list[str]:
     """Execute into `folder` each chapter whose notebook there is missing or stale. Returns their names."""
     # Asking first means that any download happens once, before the chapters race for it.
-    lists = sorted((paths.DATA / "public").glob("*.sha256"))
-    at_hand = {f"public/{path.name}": PublicData.named(path.stem).available() for path in lists}
+    at_hand = {f"public/{data.name}.sha256": data.available() for data in PublicData.every()}
     targets = {source: folder / f"{source.stem}.ipynb" for source in sources}
     stale = [source for source, target in targets.items() if not _current(source, target, at_hand)]
     Parallel(jobs if len(stale) > 1 else 1, batch_size=1)(
@@ -37,11 +36,16 @@ def refresh(sources: Iterable[Path], folder: Path, jobs: int = -1) -> list[str]:
 
 def _fingerprint(source: Path, reads: list[str], at_hand: dict[str, bool]) -> str:
     """Of the chapter, the library, the lock file, the data files that it read, and whether it had real data."""
-    files = [source, paths.HOME / "requirements.lock", *sorted(paths.PACKAGE.rglob("*.py"))]
+    files = [source, paths.HOME / "requirements.lock", *_library()]
     digest = hashlib.sha256(repr([at_hand.get(read) for read in reads]).encode())
     for file in [*files, *(paths.DATA / read for read in reads)]:
         digest.update(file.read_bytes() if file.is_file() else b"missing")
     return digest.hexdigest()
+
+
+def _library() -> list[Path]:
+    files = (file for kind in ("py", "js", "html") for file in paths.PACKAGE.rglob(f"*.{kind}"))
+    return sorted(file for file in files if "_bundle" not in file.parts)
 
 
 def _current(source: Path, target: Path, at_hand: dict[str, bool]) -> bool:
@@ -63,7 +67,10 @@ def _execute(source: Path, target: Path, at_hand: dict[str, bool]) -> None:
         plain, log = Path(scratch, target.name), Path(scratch, "reads")
         nbformat.write(notebook, plain)
         log.touch()
-        watch = f"import txlib.publish.reads; txlib.publish.reads.log_to({str(log)!r})"
+        watch = (
+            f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r}); "
+            f"import txlib.publish.reads; txlib.publish.reads.log_to({str(log)!r})"
+        )
         try:
             notebook = papermill.execute_notebook(
                 plain,

@@ -1,6 +1,7 @@
 """Running studies through joblib, one thread a run, and checking records against today's code."""
 
 import platform
+import threading
 import time
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -12,30 +13,35 @@ from joblib import Parallel, delayed
 
 from txlib import paths
 from txlib.errors import DataUnavailable, TxlibError
+from txlib.learning.arithmetic import check_device, on_device, one_thread
 from txlib.studies import records
-from txlib.studies.arithmetic import one_thread
 from txlib.studies.records import Record, plain
 from txlib.studies.study import Profile, Settings, Study
 
 LIBRARIES = ("txlib", "torch", "numpy", "scikit-learn", "scipy")
 # Wide enough for another processor's rounding, far too narrow for another equation.
 RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-3, 1e-5
+# PyTorch's seed belongs to the process, so a Dask worker with several threads must take runs in turn.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def perform(study: Study, run: str, settings: Settings) -> Record:
     """Do one run and return its record."""
+    check_device(device := settings.get("device", "cpu"))
     with one_thread():
         canary = study.canary(settings)
         start = time.process_time()
-        results = study.run(settings)
+        with on_device(device):
+            results = study.run(settings)
         seconds = time.process_time() - start
+    chip = torch.backends.cpu.get_cpu_capability() if device == "cpu" else torch.cuda.get_device_name(device)
     return Record(
         study=study.name,
         run=run,
         settings=plain(settings),
         data=study.data(settings),
         versions={"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
-        hardware=f"{platform.system()} {platform.machine()}, {torch.backends.cpu.get_cpu_capability()}",
+        hardware=f"{platform.system()} {platform.machine()}, {chip}",
         seconds=round(seconds, 2),
         canary=plain(canary),
         results=plain(results),
@@ -57,9 +63,13 @@ def drift(study: Study, settings: Settings, record: Record) -> str | None:
     return None
 
 
-def reproduce(study: Study, profile: Profile, folder: Path, jobs: int = -1) -> Iterator[Record]:
+def reproduce(
+    study: Study, profile: Profile, folder: Path, jobs: int = -1, device: str = "cpu"
+) -> Iterator[Record]:
     """Yield a record for each run as it ends. A run whose record in `folder` is current is not run again."""
-    grid = study.grid(profile)
+    # Another device draws other random numbers, so it is a setting like any other.
+    elsewhere = {} if device == "cpu" else {"device": device}
+    grid = {run: settings | elsewhere for run, settings in study.grid(profile).items()}
 
     def path(run: str) -> Path:
         return records.location(folder, study.name, profile, run)
@@ -77,9 +87,10 @@ def reproduce(study: Study, profile: Profile, folder: Path, jobs: int = -1) -> I
 
 
 def _current_record(study: Study, run: str, settings: Settings, stored: Record | None) -> Record:
-    if stored and not drift(study, settings, stored):
-        return stored
-    return perform(study, run, settings)
+    with _ONE_AT_A_TIME:
+        if stored and not drift(study, settings, stored):
+            return stored
+        return perform(study, run, settings)
 
 
 def verify(study: Study, folder: Path = paths.RECORDS, jobs: int = -1) -> dict[str, str]:

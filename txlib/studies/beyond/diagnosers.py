@@ -9,7 +9,7 @@ from txlib.datasets import fleets
 from txlib.datasets.fleets import Samples
 from txlib.gases import faults, rules, teaching
 from txlib.learning import calibration
-from txlib.studies.arithmetic import double_precision
+from txlib.learning.arithmetic import double_precision
 from txlib.studies.beyond import gas_rivals
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 

@@ -6,7 +6,7 @@ from txlib.datasets import fleets
 from txlib.datasets.fleets import Samples
 from txlib.gases import faults, teaching
 from txlib.gases.diagnoser import Diagnoser
-from txlib.studies.arithmetic import double_precision
+from txlib.learning.arithmetic import double_precision
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
 TARGETS = ("egypt", "literature")

@@ -8,13 +8,12 @@ import numpy as np
 from txlib.currents import scores, teaching
 from txlib.currents.symmetry import Classifier
 from txlib.currents.windows import Device, Windows, difference
-from txlib.studies.arithmetic import double_precision
+from txlib.learning.arithmetic import double_precision
 from txlib.studies.mao import setups, source, transfer
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
 # A tenfold range for each. The middle rate comes first, so that it wins a tie.
 RATES = {"ar": (1e-3, 3.2e-4, 3.2e-3), "ours": (teaching.RATE, 1e-3, 1e-2)}
-AR_EPOCHS = 10
 
 
 def _scored(model: Classifier, target: Device) -> Results:
@@ -63,7 +62,7 @@ def ar(run: Settings) -> Results:
     """The paper's network and method at each rate, until it meets the paper's goal or the epochs run out."""
     network, tried = source.shared_model(run), []
     for rate in run["rates"]:
-        found = transfer.adapt(run | {"rate": rate, "epochs": run["most_epochs"]}, network)
+        found = transfer.adapt(run | {"rate": rate}, network)
         matrices = {part: {"confusion": found[part]["confusion"]} for part in ("held_out", "unseen")}
         tried.append({"seconds": found["seconds"], "epochs": found["epochs"]} | matrices)
     return {"tried": tried}
@@ -95,7 +94,7 @@ def canary(run: Settings) -> Canary:
 def _study(name: str, fleet: str) -> Study:
     def grid(profile: Profile) -> dict[str, Settings]:
         paper = profile == "paper"
-        own = {"ar": {"most_epochs": AR_EPOCHS}, "ours": {"draws": teaching.DRAWS if paper else 2048}}
+        own = {"ar": transfer.BRIEF, "ours": {"draws": teaching.DRAWS if paper else 2048}}
         return {
             f"{method}-{target}-seed{seed}": setups.settings(
                 profile, fleet, setups.COMPACT, method=method, target=target, seed=seed

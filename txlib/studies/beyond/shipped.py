@@ -9,7 +9,7 @@ from txlib import modelfile
 from txlib.datasets import fleets, tc10
 from txlib.gases import teaching
 from txlib.gases.diagnoser import SHIPPED, Diagnoser
-from txlib.studies.arithmetic import double_precision
+from txlib.learning.arithmetic import double_precision
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
 

@@ -1,11 +1,10 @@
 """What needs no transfer training: the untouched source model, plain statistics, the pseudolabels."""
 
-import numpy as np
 from sklearn.pipeline import Pipeline
 
 from txlib.currents import scores, statistical
 from txlib.currents.windows import LAG, Device, Windows
-from txlib.studies.arithmetic import double_precision
+from txlib.learning.arithmetic import double_precision
 from txlib.studies.mao import setups, source, transfer
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
@@ -38,7 +37,8 @@ def measure(run: Settings) -> Results:
     if len(device.unlabelled):
         found = given.pseudolabels()
         right, was_right = (
-            np.asarray(labels) == device.unlabelled.faults for labels in (found.labels, found.by_entropy)
+            labels.numpy(force=True) == device.unlabelled.faults
+            for labels in (found.labels, found.by_entropy)
         )
         results["pseudolabels"] = {
             "windows": len(right),

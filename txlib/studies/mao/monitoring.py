@@ -11,8 +11,8 @@ from txlib.currents import fleet, networks
 from txlib.currents.monitor import CONFIDENCE, Monitor
 from txlib.currents.simulator import Event
 from txlib.currents.windows import ALARM_MILLIAMPS, FAULTS, PHASES, READING_SECONDS, WINDOW, clean
+from txlib.learning.arithmetic import double_precision
 from txlib.learning.network import Network
-from txlib.studies.arithmetic import double_precision
 from txlib.studies.mao import setups, source
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
@@ -26,7 +26,7 @@ def window_probabilities(network: Network) -> Callable[[np.ndarray], np.ndarray]
     def of_bytes(window: bytes) -> np.ndarray:
         return network.probabilities(networks.inputs(np.frombuffer(window).reshape(1, WINDOW, len(PHASES))))[
             0
-        ].numpy()
+        ].numpy(force=True)
 
     return lambda window: of_bytes(window.tobytes())
 
@@ -36,7 +36,7 @@ def running_probabilities(network: Network, log: np.ndarray) -> np.ndarray:
     windows = sliding_window_view(clean(log), WINDOW, axis=0).transpose(0, 2, 1)
     usable = (windows.max(axis=2) > ALARM_MILLIAMPS / 2).all(axis=1)
     chances = np.full((len(log), len(FAULTS)), np.nan)
-    chances[WINDOW - 1 :][usable] = network.probabilities(networks.inputs(windows[usable])).numpy()
+    chances[WINDOW - 1 :][usable] = network.probabilities(networks.inputs(windows[usable])).numpy(force=True)
     return chances
 
 
@@ -92,14 +92,14 @@ def attention_weights(network: Network, inputs: torch.Tensor) -> np.ndarray:
     parts = dict(network.eval().extractor.named_children())
     layer = parts["attention"]
     assert isinstance(layer, networks.Attention)
-    return layer.weights(parts["fcnn"](inputs)).numpy()
+    return layer.weights(parts["fcnn"](inputs)).numpy(force=True)
 
 
 def attention(run: Settings, network: Network | None = None) -> Results:
     """The mean weight by place in the window, and by how large a step is among its window's."""
     inputs = source.examples(setups.device(run).unseen, run).inputs
     weights = attention_weights(network or source.shared_model(run), inputs)
-    smallest_first = inputs.norm(dim=2).argsort(dim=1).numpy()
+    smallest_first = inputs.norm(dim=2).argsort(dim=1).numpy(force=True)
     return {
         "by_position": weights.mean(axis=0),
         "by_size": np.take_along_axis(weights, smallest_first, axis=1).mean(axis=0),

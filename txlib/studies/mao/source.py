@@ -8,15 +8,17 @@ from pathlib import Path
 import numpy as np
 import torch
 from filelock import FileLock
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from txlib import paths
 from txlib.currents import networks, scores
 from txlib.currents.windows import Windows
+from txlib.errors import TxlibError
 from txlib.files import replacing
 from txlib.learning import training
+from txlib.learning.arithmetic import double_precision
 from txlib.learning.network import Network
-from txlib.studies.arithmetic import double_precision
 from txlib.studies.mao import setups
 from txlib.studies.records import plain
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
@@ -29,7 +31,9 @@ def examples(windows: Windows, run: Settings) -> training.Supervised:
 
 
 def predict(network: Network, windows: Windows, run: Settings) -> np.ndarray:
-    return network.probabilities(networks.inputs(windows.readings, run["lag"])).argmax(dim=1).numpy()
+    return (
+        network.probabilities(networks.inputs(windows.readings, run["lag"])).argmax(dim=1).numpy(force=True)
+    )
 
 
 def scored(windows: Windows, predicted: np.ndarray) -> Results:
@@ -51,7 +55,7 @@ def fit(run: Settings) -> tuple[Network, Results]:
     curves = []
     for epoch in training.train(network, examples(source.train, run), rates, run["batch"], run["seed"]):
         logits = network.head(network.features(held_out.inputs)).detach()
-        predicted = logits.argmax(dim=1).numpy()
+        predicted = logits.argmax(dim=1).numpy(force=True)
         curves.append(
             {
                 "train_loss": np.mean(epoch.losses),
@@ -87,14 +91,17 @@ def shared_model(run: Settings) -> Network:
         if not path.exists():
             _fit_and_keep(run)
     network = _untrained(run)
-    network.load_state_dict(load_file(path))
+    try:
+        network.load_state_dict(load_file(path))
+    except SafetensorError as error:
+        raise TxlibError(f"{path} is damaged. Delete it, and it will be trained again.") from error
     return network.eval()
 
 
 def _fit_and_keep(run: Settings) -> Results:
     network, results = fit(run)
     with replacing(_model_path(run)) as draft:
-        save_file(network.state_dict(), draft)
+        save_file({name: value.cpu() for name, value in network.state_dict().items()}, draft)
     return results
 
 

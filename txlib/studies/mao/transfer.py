@@ -8,11 +8,14 @@ import torch
 from txlib.currents import scores
 from txlib.currents.windows import FAULTS, Device
 from txlib.learning import training
+from txlib.learning.arithmetic import double_precision
 from txlib.learning.network import Network
 from txlib.learning.transfer import ABLATIONS, METHODS, Task
-from txlib.studies.arithmetic import double_precision
 from txlib.studies.mao import setups, source
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
+
+# The ten epochs that the paper says AR needs.
+BRIEF = {"most_epochs": 10}
 
 
 def task(run: Settings, target: Device, source_network: Network) -> Task:
@@ -27,7 +30,8 @@ def task(run: Settings, target: Device, source_network: Network) -> Task:
 
 
 def _epochs(run: Settings, network: Network, objective: training.Supervised) -> Iterator[training.Epoch]:
-    return training.train(network, objective, [run["rate"]] * run["epochs"], run["batch"], run["seed"])
+    epochs = min(run["epochs"], run.get("most_epochs", run["epochs"]))
+    return training.train(network, objective, [run["rate"]] * epochs, run["batch"], run["seed"])
 
 
 def adapt(run: Settings, source_network: Network | None = None) -> Results:
@@ -89,5 +93,5 @@ def _headline(results: Results) -> float:
 SIMULATED = _study("mao-transfer", "Tables 3 to 5, simulated", "simulated", setups.FULL, METHODS, 3)
 MEASURED = _study("mao-transfer-measured", "Tables 3 to 5, measured", "measured", setups.COMPACT, METHODS, 5)
 ABLATION = _study(
-    "mao-ablation", "AR's steps one by one, simulated", "simulated", setups.COMPACT, ABLATIONS, 3
+    "mao-ablation", "AR's steps one by one, simulated", "simulated", setups.COMPACT | BRIEF, ABLATIONS, 3
 )

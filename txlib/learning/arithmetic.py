@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import torch
 from threadpoolctl import threadpool_limits
 
+from txlib.errors import TxlibError
+
 
 @contextmanager
 def double_precision() -> Iterator[None]:
@@ -30,3 +32,22 @@ def one_thread() -> Iterator[None]:
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(threads)
+
+
+@contextmanager
+def on_device(name: str) -> Iterator[None]:
+    """Make every new tensor on that device."""
+    if name == "cpu":
+        yield
+        return
+    # cuDNN's LSTM gives no gradient in test mode, which AR's replay needs, and its sums do not repeat.
+    with torch.device(name), torch.backends.cudnn.flags(enabled=False):
+        yield
+
+
+def check_device(name: str) -> None:
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if name not in (known := ["cpu", *["cuda"] * bool(gpus), *gpus]):
+        raise TxlibError(
+            f"PyTorch finds no device {name!r} on this machine. Choose from: {', '.join(known)}."
+        )

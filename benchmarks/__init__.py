@@ -1,0 +1,1 @@
+"""Timings beside plain baselines. Run `python -m benchmarks`."""

@@ -1,0 +1,187 @@
+# %% [markdown]
+# # Real-time diagnosis
+#
+# ```{admonition} Goals
+# :class: tip
+# Put the trained network to work on a running log. See how the monitor copes with gaps and with a second
+# fault, and judge whether the paper's confidence level of 0.7 is well chosen. About 25 minutes.
+# ```
+
+# %% tags=["parameters"]
+profile = "quick"
+seed = 0
+
+# %% tags=["hide-input"]
+import numpy as np
+
+from txlib.currents import fleet, windows
+from txlib.currents.monitor import Monitor
+from txlib.currents.windows import FAULTS
+from txlib.plots import currents as signal_plots
+from txlib.plots import mao as plots
+from txlib.publish import interactive, page
+from txlib.publish.page import Source
+from txlib.studies.mao import claims, monitoring, setups, source, summaries
+
+# %% [markdown]
+# ## Alarm, wait, report
+#
+# ```{admonition} The paper says
+# :class: paper
+# *Section 7.* When a current passes 100 mA, wait for 30 readings, which takes ten minutes. If the network's
+# largest probability is above 0.7, report that fault. Otherwise wait for one more reading, and try again.
+# ```
+#
+# ```{math}
+# :label: mao-rule
+# \text{report } \arg\max_k p_k(t) \quad \text{at the first } t \ge t_\text{alarm} + 29
+# \quad \text{with} \quad \max_k p_k(t) > 0.7
+# ```
+#
+# We train a small network on the simulated source, and follow the rule by hand on a fresh event.
+
+# %%
+network, _ = source.fit(setups.settings(profile, "simulated", setups.FULL, seed=seed))
+probabilities = monitoring.window_probabilities(network)
+_, event = next(fleet.events("source", "unseen", FAULTS.index("BG")))
+
+readings = windows.clean(event.readings)
+alarm = np.argmax((readings > 100).any(axis=1))
+now = next(t for t in range(alarm + 29, event.repair) if probabilities(readings[t - 29 : t + 1]).max() > 0.7)
+
+# %% [markdown]
+# The library's `Monitor` does the same, but takes one reading at a time and remembers only the last window.
+# It can run for years in the same memory.
+
+# %%
+messages = list(Monitor(probabilities).watch(event.readings))
+assert [message.reading for message in messages[:2]] == [alarm, now]
+print([message.kind for message in messages])
+
+# %% [markdown]
+# ## What the paper leaves out
+#
+# A real log is less tidy than the rule. We add three things:
+#
+# - **A gap** spoils every window that holds it, so the monitor waits for 30 good readings in a row.
+# - **A fault can clear.** After six readings at or below half the alarm level, the monitor says so and is
+#   ready for the next.
+# - **It can give up.** After an hour with no confident answer it says `undecided`, with its best guess.
+#
+# Here is a log with a gap in its first fault, and then a second fault.
+
+# %% tags=["hide-input"]
+_, second = next(fleet.events("source", "unseen", FAULTS.index("ABCG")))
+log = np.vstack([event.readings[:130], event.readings[-20:], second.readings[:110]])
+log[35:43] = np.nan
+messages = list(Monitor(probabilities).watch(log))
+assert [message.kind for message in messages] == ["alarm", "verdict", "cleared", "alarm", "verdict"]
+page.figure(
+    signal_plots.monitoring(windows.clean(log), monitoring.running_probabilities(network, log), messages),
+    "mao-monitor",
+    "The monitor on a simulated log: BG with a gap, then ABCG. Each verdict rests on the shaded window.",
+    "Above, three currents with two faults, and lines at each alarm, verdict and clearing. "
+    "Below, the four probabilities over time.",
+    Source.QUICK,
+)
+
+# %% [markdown] tags=["book-only"]
+# ## Try it
+#
+# Drag through another simulated event, and move the level. The messages at every level were worked out by the
+# real monitor, with this page's small network.
+
+# %% tags=["book-only", "remove-input"]
+_, third = next(fleet.events("no1", "unseen", FAULTS.index("ABCG")))
+interactive.replay(third.readings, monitoring.running_probabilities(network, third.readings), probabilities)
+
+# %% [markdown]
+# ## Is 0.7 a good level?
+#
+# The paper offers no evidence for its level. We replay the unseen events through the fully trained source
+# networks, at nine levels. Level 0 means "always answer at the first try". On the targets we use the source
+# network untouched, to see whether its confidence warns us that it is out of its depth.
+
+# %% tags=["hide-input"]
+levels = summaries.monitor_levels()
+page.figure(
+    plots.confidence_levels(levels),
+    "mao-levels",
+    "What a higher level buys and costs, on simulated events. The delay runs from the fault's onset. "
+    "The upright line is the paper's 0.7; the levels are not evenly spaced.",
+    "ALT-LEVELS",
+    Source.RECORDS,
+)
+
+# %% tags=["hide-input"]
+page.verdict(*claims.named("ten-minutes"))
+
+# %% [markdown]
+# TODO-LEVELS
+#
+# ## Quiz
+#
+# ```{quiz} What does a higher confidence level cost?
+# - [ ] More wrong verdicts. | It gives fewer wrong ones, because doubtful windows are passed over.
+# - [x] Time, and some events with no answer. | The monitor must wait for a window that is clear enough.
+# - [ ] More memory. | It keeps one window, whatever the level.
+# ```
+#
+# ```{quiz} A network says 0.99 on a transformer unlike its source. What does that tell you?
+# - [ ] It is right 99 times in 100. | That would need checking on this transformer's own labelled events.
+# - [x] Little, until it has been checked there. | A network can be sure and wrong on data unlike its own.
+# - [ ] The sensors are sound. | The network knows nothing about that.
+# ```
+#
+# ## Exercises
+#
+# ```{exercise} Level 1
+# :label: monitor-earliest
+# The alarm goes off at reading 100. At which reading can a verdict come at the earliest? Put it in
+# `earliest`.
+# ```
+#
+# ```{solution-start} monitor-earliest
+# :class: dropdown
+# ```
+# The reading that raised the alarm is the first of the 30.
+#
+# *Common mistake.* Adding 30, which counts 31 readings.
+
+# %% tags=["solution"]
+earliest = 100 + 29
+print(earliest)
+
+# %% tags=["check", "remove-cell"]
+steady = np.vstack([np.zeros((100, 3)), np.full((50, 3), 150)])
+said = list(Monitor(lambda window: np.eye(4)[3]).watch(steady))
+assert earliest == said[1].reading, "Does the reading that raises the alarm belong to the window?"
+
+# %% [markdown]
+# ```{solution-end}
+# ```
+#
+# ```{exercise} Level 2
+# :label: monitor-undecided
+# Give a `Monitor` a function that always returns four equal probabilities, and let it watch `event.readings`.
+# Put the kinds of its messages in the list `kinds`.
+# ```
+#
+# ```{solution-start} monitor-undecided
+# :class: dropdown
+# ```
+# It never reaches 0.7, so after an hour it says so. The paper's rule would stay silent for ever.
+#
+# *Common mistake.* Passing the probabilities themselves. The monitor wants a function of a window.
+
+# %% tags=["solution"]
+kinds = [message.kind for message in Monitor(lambda window: np.full(4, 0.25)).watch(event.readings)]
+print(kinds)
+
+# %% tags=["check", "remove-cell"]
+assert "verdict" not in kinds, "Four equal probabilities should never pass the level."
+assert list(kinds) == ["alarm", "undecided", "cleared"], "Watch the whole event, and keep each `kind`."
+
+# %% [markdown]
+# ```{solution-end}
+# ```

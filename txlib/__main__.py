@@ -1,0 +1,7 @@
+"""`python -m txlib` is the `txlib` command."""
+
+import sys
+
+from txlib.cli import main
+
+sys.exit(main())

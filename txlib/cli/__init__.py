@@ -1,0 +1,93 @@
+"""The `txlib` command. Each subcommand imports what it needs when it runs, so the others start fast."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from txlib.cli import reviewing, using
+from txlib.errors import TxlibError
+
+DEFAULT = "default: %(default)s"
+
+
+def _whole(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) < 2**31:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least {least}")
+        return int(text)
+
+    return number
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="txlib", description="Fault diagnosis of power transformers.")
+    subparsers = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        run: Callable[[argparse.Namespace], int], purpose: str, file: str = ""
+    ) -> Callable[..., object]:
+        found = subparsers.add_parser(run.__name__, help=purpose, description=purpose)
+        found.set_defaults(run=run)
+        if file:
+            found.add_argument("file", type=Path, metavar="FILE", help=file)
+        return found.add_argument
+
+    add = command(reviewing.book, "build the HTML book")
+    add("--out", type=Path, default="_build/html", metavar="DIR", help=DEFAULT)
+    add("--pdf", action="store_true", help="also print it to book.pdf there; needs Chromium or Chrome")
+    add = command(reviewing.course, "write notebooks, slides and lesson plans for teaching")
+    add("folder", type=Path, metavar="DIR", help="gets student/ and instructor/")
+    add = command(reviewing.claims, "print the scorecard: each paper's claims, and our verdicts")
+    add("--json", action="store_true", help="print a JSON list")
+
+    reproduce = command(reviewing.reproduce, "run studies and compare them with the committed records")
+    verify = command(reviewing.verify, "check the committed records against today's code; exit 1 on drift")
+    for add in (reproduce, verify):
+        add("study", nargs="?", metavar="STUDY", help="a study, or wang, mao, gas or phases; default: all")
+        add("--jobs", type=_whole(1), default=-1, metavar="N", help="default: one per core")
+    reproduce(
+        "--profile", choices=["quick", "paper"], default="quick", help="small (the default), or full size"
+    )
+    reproduce("--out", type=Path, default="reruns", metavar="DIR", help=DEFAULT)
+    reproduce("--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler")
+    reproduce("--device", default="cpu", metavar="D", help="where PyTorch trains: cpu (the default) or cuda")
+
+    gas_model = "a model file, tc10, or default (which is for non-commercial use only)"
+    either = "a CSV file or workbook of gases or of events, with a fault column"
+    diagnose = command(using.diagnose, "diagnose dissolved gases", "columns h2, ch4, c2h6, c2h4, c2h2 in ppm")
+    diagnose("--report", type=Path, metavar="F.html", help="also write a report on the fleet")
+    diagnose("--model", default="default", metavar="M", help=gas_model)
+    train = command(using.train, "fit a model to a labelled table of gases or of events", either)
+    adapt = command(using.adapt, "move a model to a new fleet or device; empty labels are unlabelled", either)
+    adapt("--model", required=True, metavar="M", help=gas_model)
+    adapt("--method", metavar="NAME", help="gases: fine-tuning, recalibration or ar; events: symmetry or ar")
+    classify = command(using.classify, "name the fault of each event", "columns event, a, b, c")
+    monitor = command(using.monitor, "watch a running log", "columns time, a, b, c; - for standard input")
+    monitor(
+        "--threshold", type=float, default=100.0, metavar="X", help=f"the alarm, in the log's unit; {DEFAULT}"
+    )
+    monitor(
+        "--confidence", type=float, default=0.7, metavar="P", help=f"what a verdict must exceed; {DEFAULT}"
+    )
+    for add in (classify, monitor):
+        add("--model", required=True, metavar="M", help="a model from train or adapt")
+    for add in (diagnose, classify):
+        add("--out", type=Path, metavar="F", help="a CSV file to write; default: standard output")
+    for add in (train, adapt):
+        add("--out", type=Path, required=True, metavar="M", help="the model file to write")
+        add("--seed", type=_whole(0), default=0, metavar="N", help=DEFAULT)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except BrokenPipeError:
+        return 0
+    except (TxlibError, OSError) as error:
+        print(f"txlib: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

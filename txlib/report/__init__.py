@@ -1,0 +1,61 @@
+"""A fleet's gas diagnoses as one self-contained HTML page."""
+
+from base64 import b64encode
+from io import BytesIO
+from pathlib import Path
+
+import jinja2
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from txlib.gases import faults, rules
+from txlib.gases.diagnose import diagnose
+from txlib.gases.diagnoser import Diagnoser
+from txlib.gases.features import FORMULAS, GASES
+from txlib.plots import gases as plots
+from txlib.report.fleet import Fleet
+
+MOST_ROWS, MOST_POINTS, MOST_TRENDS = 200, 5000, 12
+
+
+def report(table: pd.DataFrame, model: Diagnoser | None = None, title: str = "Gas report") -> str:
+    """The page for a table of gases. It has no scripts and fetches nothing."""
+    model = model or Diagnoser.load()
+    return render(table, diagnose(table, model), model, title)
+
+
+def render(table: pd.DataFrame, diagnosed: pd.DataFrame, model: Diagnoser, title: str) -> str:
+    fleet = Fleet.of(table, diagnosed)
+    ranked = fleet.worst_first()
+    faulty = ranked[ranked["fault"] != faults.NORMAL]
+    drawn = faulty.head(MOST_POINTS)
+    points = drawn[list(GASES)].to_numpy(), faults.merged(drawn["fault"])
+    histories = fleet.histories(MOST_TRENDS)
+    template = jinja2.Template(Path(__file__).with_name("page.html").read_text("utf-8"), autoescape=True)
+    return template.render(
+        title=title,
+        fleet=fleet,
+        terms=model.terms,
+        counts=ranked["fault"].astype(str).value_counts().items(),
+        ranked=ranked,
+        disputed=faulty[fleet.disputed(faulty)],
+        skipped=fleet.rows[fleet.rows["fault"].isna()],
+        most=MOST_ROWS,
+        drawn=len(drawn),
+        triangle=_image(plots.triangle(*points)),
+        pentagon=_image(plots.pentagon(*points)),
+        trends=_image(plots.trends(histories)) if histories else None,
+        trend_units=list(histories),
+        gases=dict(zip(GASES, FORMULAS, strict=True)),
+        rules=rules.NAMES,
+        isnan=np.isnan,
+    )
+
+
+def _image(figure: Figure) -> str:
+    image = BytesIO()
+    figure.savefig(image, format="png", dpi=120, bbox_inches="tight")
+    plt.close(figure)
+    return f"data:image/png;base64,{b64encode(image.getvalue()).decode()}"
