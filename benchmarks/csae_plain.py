@@ -33,7 +33,7 @@ def linear(inputs: int, units: int, recipe: Recipe, draw: torch.Generator) -> nn
 
 def train(model: nn.Module, loss: Callable[[], Tensor], epochs: int, recipe: Recipe) -> None:
     weights, biases = ([p for p in model.parameters() if p.ndim == ndim] for ndim in (2, 1))
-    groups = [{"params": weights, "weight_decay": recipe.decay}, {"params": biases}]
+    groups: list[dict] = [{"params": weights, "weight_decay": recipe.decay}, {"params": biases}]
     optimiser = torch.optim.SGD(groups, lr=recipe.rate, momentum=recipe.momentum)
     model.train()
     for _ in range(epochs):

@@ -310,11 +310,13 @@ page.verdict(claim["wang-roll"])
 #
 # The last two use this function, which trains an autoencoder without sparsity and scores it on unseen points.
 
+
 # %%
 def unseen_error(**settings):
     recipe = csae.Recipe(scale=1, sparsity=0, pretraining=epochs, **settings)
     rebuilt = csae.outputs(csae.autoencoders(x[None], recipe, [seed]).layers, unseen)
     return np.mean(np.sum((rebuilt - unseen) ** 2, axis=1)) / 2
+
 
 # %% [markdown]
 # ```{exercise} Level 1

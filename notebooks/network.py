@@ -17,9 +17,9 @@ import pandas as pd
 import torch
 
 from txlib.currents import fleet, networks
-from txlib.currents.names import NAMES
 from txlib.plots import mao as plots
 from txlib.plots import mao_diagrams
+from txlib.plots.names import NAMES
 from txlib.publish import page
 from txlib.publish.page import Source
 from txlib.studies import records

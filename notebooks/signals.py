@@ -16,10 +16,10 @@ import numpy as np
 import pandas as pd
 
 from txlib.currents import fleet, simulator, windows
-from txlib.currents.names import NAMES
 from txlib.currents.windows import FAULTS
 from txlib.plots import currents as plots
 from txlib.plots import mao_diagrams
+from txlib.plots.names import NAMES
 from txlib.publish import page
 from txlib.publish.page import Source
 

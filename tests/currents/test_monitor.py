@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from txlib.currents import fleet
-from txlib.currents.monitor import Monitor
+from txlib.currents.monitor import FleetMonitor, Monitor
 from txlib.errors import TxlibError
 
 HEALTHY, AG, BG, MISSING = [5, 5, 5], [150, 40, 30], [30, 150, 40], [np.nan] * 3
@@ -83,3 +83,28 @@ def test_memory_does_not_grow_with_the_log():
 def test_a_reading_needs_three_currents():
     with pytest.raises(TxlibError, match="3 currents"):
         Monitor(by_level).read([1, 2])
+
+
+def test_a_value_that_stays_out_of_range_is_a_fault_and_not_a_glitch():
+    assert told(Monitor(by_level), [HEALTHY] * 3 + [[4000, 900, 800]] * 40)[1][::2] == ("verdict", "AG")
+    assert told(Monitor(by_level), [HEALTHY] * 3 + [[4000, 5, 5]] * 40) == [
+        ("alarm", 5, None),
+        ("verdict", 34, "AG"),
+    ]
+
+
+def test_a_fleet_is_told_what_each_transformer_would_be_told_alone():
+    logs = np.array(
+        [event.readings[k:][:200] for k, event in enumerate(list(fleet.unseen_events("no1").values())[::9])]
+    )
+
+    def shares(windows):
+        power = windows[:, -3:].mean(axis=1) ** 2
+        return np.pad(power / power.sum(axis=1, keepdims=True), ((0, 0), (0, 1)))
+
+    together = FleetMonitor(shares, len(logs))
+    said = [together.read(readings) for readings in logs.transpose(1, 0, 2)]
+    for unit, log in enumerate(logs):
+        alone = list(Monitor(lambda window: shares(window[None])[0]).watch(log))
+        assert [messages[unit] for messages in said if unit in messages] == alone
+    assert {"verdict", "undecided"} <= {message.kind for messages in said for message in messages.values()}

@@ -7,11 +7,14 @@ import pandas as pd
 import pytest
 
 from txlib import paths
+from txlib.cli import main
 from txlib.errors import TxlibError
-from txlib.gases.diagnose import diagnose, diagnose_file
+from txlib.gases.diagnose import diagnose
+from txlib.gases.diagnoser import Diagnoser
 
 EXAMPLE = paths.DATA / "examples" / "gases.csv"
 RULES = ["duval_triangle", "duval_pentagon", "iec", "rogers", "doernenburg"]
+OURS = ["fault", "family", "confidence", "status"]
 HOT = {"h2": 280, "ch4": 900, "c2h6": 240, "c2h4": 1850, "c2h2": 35}
 
 
@@ -20,17 +23,15 @@ def as_text(source):
 
 
 def test_the_example_comes_back_untouched_with_verdicts(capsys):
-    diagnose_file(EXAMPLE, None)
+    assert main(["diagnose", str(EXAMPLE)]) == 0
     given, result = as_text(EXAMPLE), as_text(StringIO(capsys.readouterr().out))
-    assert list(result.columns) == [*given.columns, "status", *RULES]
+    assert list(result.columns) == [*given.columns, *OURS, *RULES]
     pd.testing.assert_frame_equal(result[given.columns], given)
-    assert list(result.duval_triangle) == ["T2", "PD", "D1", "D2", "T1", "T2", "T3", ""]
-    assert list(result.status[[1, 4, 7]]) == [
-        "ok",
-        "ok; c2h2 is below detection",
-        "not diagnosed: ch4 is empty",
-    ]
-    assert result.status[0].startswith("low gas")
+    assert list(result.duval_triangle[:8]) == ["T2", "PD", "D1", "D2", "T1", "T2", "T3", ""]
+    assert list(result.fault[[0, 1, 3, 6, 7]]) == ["normal", "PD", "D2", "T3", ""]
+    assert list(result.family[[0, 1, 2, 4]]) == ["normal", "partial discharge", "discharge", "thermal"]
+    assert result.status[4].endswith("; c2h2 is below detection")
+    assert result.status[7] == "not diagnosed: ch4 is empty"
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_the_example_comes_back_untouched_with_verdicts(capsys):
 def test_a_bad_value_spoils_its_own_row_only(cell, reason):
     result = diagnose(pd.DataFrame([HOT, HOT | {"c2h2": cell}, HOT], index=[9, 9, 2]))
     assert list(result.status) == ["ok", f"not diagnosed: c2h2 {reason}", "ok"]
-    assert result[RULES].iloc[1].isna().all()
+    assert result[["fault", "confidence", *RULES]].iloc[1].isna().all()
     assert list(result[RULES].iloc[2]) == ["T3", "T3", "T3", "T3", "T"]
 
 
@@ -65,7 +66,7 @@ def test_another_unit_is_not_taken_for_ppm():
 
 def test_no_gas_at_all_is_no_fault():
     result = diagnose(pd.DataFrame([dict.fromkeys(HOT, 0)])).iloc[0]
-    assert result.status.startswith("low gas")
+    assert result.fault == "normal"
     assert set(result[RULES]) == {"undetermined"}
 
 
@@ -76,22 +77,51 @@ def test_a_column_of_the_users_keeps_its_name():
 
 def test_a_header_alone_gives_a_header(tmp_path):
     (tmp_path / "in.csv").write_text(",".join(HOT))
-    diagnose_file(tmp_path / "in.csv", tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text() == ",".join([*HOT, "status", *RULES]) + "\n"
+    main(["diagnose", str(tmp_path / "in.csv"), "--out", str(tmp_path / "out.csv")])
+    assert (tmp_path / "out.csv").read_text() == ",".join([*HOT, *OURS, *RULES]) + "\n"
 
 
-def test_the_input_is_never_overwritten(tmp_path):
+def test_the_input_is_never_overwritten(tmp_path, capsys):
     source, link = tmp_path / "in.csv", tmp_path / "link.csv"
     source.write_bytes(EXAMPLE.read_bytes())
     link.symlink_to(source)
     for out in (source, link):
-        with pytest.raises(TxlibError, match="is the input"):
-            diagnose_file(source, out)
+        for option in ("--out", "--report"):
+            assert main(["diagnose", str(source), option, str(out)]) == 2
+            assert "is an input" in capsys.readouterr().err
     assert source.read_bytes() == EXAMPLE.read_bytes()
 
 
-def test_neither_the_rules_nor_the_claims_load_torch():
+def test_diagnosing_loads_neither_torch_nor_scipy():
     code = (
-        "import sys, txlib.gases.diagnose, txlib.studies.wang; print({'torch', 'sklearn'} & {*sys.modules})"
+        f"import sys, txlib.cli; txlib.cli.main(['diagnose', {str(EXAMPLE)!r}]); "
+        "print({'torch', 'sklearn', 'scipy', 'matplotlib'} & {*sys.modules})"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")
+
+
+@pytest.mark.parametrize(
+    ("gases", "status"),
+    [
+        ((50, 30, 20, 60, 2), "normal"),
+        ((50, 30, 20, 60, 2.1), "low gas"),
+        ((0, 0, 90_000, 0, 90_000), "unfamiliar"),
+        (tuple(HOT.values()), "ok"),
+    ],
+)
+def test_the_status_says_how_far_to_trust_the_answer(gases, status):
+    assert diagnose(pd.DataFrame([gases], columns=list(HOT))).status[0].split(":")[0] == status
+
+
+def test_fault_family_confidence_and_status_agree():
+    table = pd.DataFrame(np.random.default_rng(0).lognormal(5.5, 1.5, (2000, 5)), columns=list(HOT))
+    result = diagnose(table).query("fault != 'normal'")
+    assert (result.fault.astype(str).str[0].str.lower() == result.family.astype(str).str[0]).all()
+    assert result.confidence.between(0, 1).all()
+    assert result.confidence[result.status == "ok"].min() >= 0.7
+    assert result.confidence[result.status.str.startswith(("family only", "uncertain"))].max() <= 0.7
+
+
+def test_only_the_default_model_carries_dgalabs_terms():
+    assert "Non-commercial" in Diagnoser.load().terms
+    assert (Diagnoser.load("tc10").terms, Diagnoser.load("tc10").classes[3]) == ("", "T1/T2")

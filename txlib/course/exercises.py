@@ -63,8 +63,8 @@ def questions(chapter: NotebookNode) -> list[Question]:
 def question(text: str, body: str) -> Question:
     """Each option reads `- [ ] answer | why`, with an x between the brackets of the right one."""
     items = (" ".join(item.split()) for item in re.split(r"(?m)^- \[", body)[1:])
-    parts = [(item.startswith("x"), *item.partition("] ")[2].split(" | ")) for item in items]
-    return Question(text, [Option(answer, bool(right), str(why)) for right, answer, why in parts])
+    parts = [(item.startswith("x"), item.partition("] ")[2].split(" | ")) for item in items]
+    return Question(text, [Option(answer, right, why) for right, (answer, why) in parts])
 
 
 def prose(chapter: NotebookNode) -> str:

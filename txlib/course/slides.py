@@ -53,8 +53,9 @@ def _picture(slides: Presentation, heading: str, png: bytes, figure: dict[str, s
     fit = min(PICTURE_WIDTH / picture.width, PICTURE_HEIGHT / picture.height)
     picture.width, picture.height = (Emu(int(fit * side)) for side in (picture.width, picture.height))
     picture.left = Emu((WIDTH - picture.width) // 2)
-    picture._element.nvPicPr.cNvPr.set("descr", figure["alt"])
+    picture.element.xpath("p:nvPicPr/p:cNvPr")[0].set("descr", figure["alt"])
     caption = slide.shapes.add_textbox(Inches(0.5), Inches(6.3), Inches(9), Inches(1)).text_frame
     caption.text, caption.word_wrap = plain.unmarked(figure["caption"]), True
     caption.paragraphs[0].font.size, caption.paragraphs[0].alignment = Pt(14), PP_ALIGN.CENTER
-    slide.notes_slide.notes_text_frame.text = figure["alt"]
+    if notes := slide.notes_slide.notes_text_frame:
+        notes.text = figure["alt"]

@@ -119,7 +119,7 @@ class Monitor:
 
     def read(self, reading: Sequence[float] | np.ndarray) -> Message | None:
         """Take the three currents, NaN where one is missing, and say what has changed, if anything."""
-        return self._fleet.read([reading]).get(0)
+        return self._fleet.read(np.asarray(reading, dtype=float)[None]).get(0)
 
     def watch(self, readings: Iterable[Sequence[float] | np.ndarray]) -> Iterable[Message]:
         """The messages that a stream of readings gives rise to."""

@@ -12,7 +12,7 @@ from txlib.currents.windows import FAULTS, Windows
 from txlib.learning import committee
 
 DRAWS, MEMORY = 8192, 1024
-RATE, ADAPTING_EPOCHS = 3e-3, 3
+RATE, ADAPTING_EPOCHS = 3e-3, 8
 # An unlabelled event joins the training once the model is this sure of it.
 TRUSTED = 0.8
 MOST_FOR_AR = 2000

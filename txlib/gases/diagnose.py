@@ -59,7 +59,7 @@ def status(gases: Floats, answers: Answers) -> NDArray[np.object_]:
 
 
 def _with_notes(statuses: NDArray, found: samples.Samples) -> pd.Series:
-    for row in np.flatnonzero(found.remarks.astype(bool).any(axis=1)):
+    for row in np.flatnonzero(found.remarks.astype(bool).any(axis=1)).tolist():
         lead = f"{statuses[row]};" if found.usable[row] else "not diagnosed:"
         statuses[row] = f"{lead} {found.notes(row)}"
     return pd.Series(statuses, dtype=object)

@@ -61,4 +61,4 @@ def first_match(matches: Sequence[tuple[str, NDArray[np.bool_]]]) -> pd.Categori
     codes = np.zeros(len(matches[0][1]), dtype=np.int8)
     for verdict, passed in matches:
         codes += (passed & (codes == 0)) * np.int8(verdicts.index(verdict))
-    return pd.Categorical.from_codes(codes, pd.Index(verdicts), validate=False)
+    return pd.Categorical.from_codes(codes, pd.Index(verdicts, dtype=object), validate=False)

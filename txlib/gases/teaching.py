@@ -64,7 +64,7 @@ def clouds(gases: Floats, allowed: NDArray[np.bool_]) -> Clouds:
     # The ridge, a factor of 1.6 in ppm, gives even a class of one sample some room.
     shapes = [np.cov(logs[members].T, bias=True) + 0.04 * np.eye(logs.shape[1]) for members in allowed.T]
     centres = np.array([logs[members].mean(axis=0) for members in allowed.T])
-    return _reaching(Clouds(centres, np.linalg.cholesky(shapes), np.zeros(1)), gases)
+    return _reaching(Clouds(centres, np.linalg.cholesky(shapes).astype(float), np.zeros(1)), gases)
 
 
 def _reaching(found: Clouds, gases: Floats) -> Clouds:

@@ -1,6 +1,9 @@
 """The book's figures, in one colour-blind-safe style, which importing this package switches on."""
 
+from typing import Any
+
 import matplotlib as mpl
+from cycler import cycler
 
 # Okabe and Ito's palette. Series also differ by marker or dash, never by colour alone.
 BLUE, ORANGE, GREEN, PURPLE, RED, SKY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
@@ -9,7 +12,13 @@ COLOURS = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, BLACK, GREY)
 MARKERS = ("o", "s", "^", "v", "P", "X", "<", ">")
 DASHES = ("-", "--", "-.", ":")
 # A paper's own number always looks like this.
-PAPER_MARK = {"marker": "D", "color": RED, "linestyle": "none", "markeredgecolor": "white", "markersize": 8}
+PAPER_MARK: dict[str, Any] = {
+    "marker": "D",
+    "color": RED,
+    "linestyle": "none",
+    "markeredgecolor": "white",
+    "markersize": 8,
+}
 WIDTH = 7.5
 
 mpl.rcParams.update(
@@ -17,7 +26,7 @@ mpl.rcParams.update(
         "figure.figsize": (WIDTH, 3.4),
         "figure.constrained_layout.use": True,
         "font.size": 10,
-        "axes.prop_cycle": mpl.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.titlesize": 10,

@@ -68,8 +68,8 @@ def triangle(gases: Floats, faults: NDArray) -> Figure:
         # D2 comes in two pieces, whose seam is no boundary.
         axes.add_patch(Polygon(corners, facecolor=_tint(zone), edgecolor=GREY, lw=0 if zone == "D2" else 0.8))
     axes.add_patch(Polygon(_CORNERS, fill=False, edgecolor=BLACK))
-    for name, corner, offset in zip(duval.TRIANGLE.columns, _CORNERS, _CORNER_LABELS, strict=True):
-        axes.text(*(corner + offset), f"100 % {name}", ha="center", va="center")
+    for name, (x, y) in zip(duval.TRIANGLE.columns, _CORNERS + _CORNER_LABELS, strict=True):
+        axes.text(x, y, f"100 % {name}", ha="center", va="center")
     _finish(axes, duval.shares(gases) @ _CORNERS / 100, faults, _TRIANGLE_LABELS)
     return figure
 

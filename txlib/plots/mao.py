@@ -11,8 +11,8 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from txlib.currents import scores
 from txlib.currents.monitor import CONFIDENCE
-from txlib.currents.names import NAMES
 from txlib.plots import BLACK, BLUE, COLOURS, DASHES, GREY, MARKERS, ORANGE, PAPER_MARK, WIDTH
+from txlib.plots.names import NAMES
 
 UNITS = {"epochs": "Epochs", "steps": "Optimiser steps", "seconds": "Processor seconds"}
 
@@ -40,7 +40,7 @@ def dots(
     for index, (column, label) in enumerate(series.items()):
         shift = 0.4 * (index - (len(series) - 1) / 2)
         rows = runs[by].map(keys.index) + shift
-        style = {"color": COLOURS[index], "marker": MARKERS[index], "linestyle": "none"}
+        style: dict = {"color": COLOURS[index], "marker": MARKERS[index], "linestyle": "none"}
         axes.plot(100 * runs[column], rows, alpha=0.55, markersize=5, label=label, **style)
         for row, values in (100 * runs[column]).groupby(rows):
             axes.plot(values.mean(), row, "|", color=BLACK, markersize=11, markeredgewidth=1.6, label="Mean")

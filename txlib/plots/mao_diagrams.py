@@ -3,11 +3,11 @@
 from matplotlib.figure import Figure
 
 from txlib.currents import fleet
-from txlib.currents.names import NAMES
 from txlib.currents.networks import FILTERS, WIDTH
 from txlib.currents.windows import FAULTS, LAG, WINDOW
 from txlib.plots import BLUE, GREEN, GREY, ORANGE
 from txlib.plots.drawing import arrow, box, canvas
+from txlib.plots.names import NAMES
 
 
 def framework() -> Figure:

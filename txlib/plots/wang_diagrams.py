@@ -74,7 +74,12 @@ def network(layers: Sequence[tuple[str, int]], groups: Sequence[tuple[str, int, 
     axes.add_collection(LineCollection(links, colors=GREY, linewidths=0.4, alpha=0.6))
     for x, ((name, size), places) in enumerate(zip(layers, units, strict=True)):
         axes.scatter(
-            *np.transpose(places), 130, color=SKY if size > 5 else "white", edgecolors=BLACK, zorder=3
+            [x] * size,
+            [y for _, y in places],
+            130,
+            color=SKY if size > 5 else "white",
+            edgecolors=BLACK,
+            zorder=3,
         )
         axes.text(x, top + 0.3, name, ha="center", va="bottom")
     for level, (name, first, last) in enumerate(groups):

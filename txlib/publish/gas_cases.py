@@ -1,6 +1,6 @@
 """The cases that the gas chapters run on: the real ones, or else a stand-in that the page owns up to."""
 
-from txlib.datasets import tc10
+from txlib.datasets import fleets, tc10
 from txlib.errors import DataUnavailable
 from txlib.publish import page
 
@@ -23,3 +23,12 @@ def load(seed: int = 0) -> tc10.Cases:
 def named(cases: tc10.Cases) -> str:
     """What a caption calls the cases."""
     return f"{len(cases.labels)} {'simulated' if cases.simulated else 'IEC TC 10'} cases"
+
+
+def three_sources(seed: int = 0) -> fleets.Samples:
+    """Likewise for the three sources of Part III."""
+    try:
+        return fleets.load()
+    except DataUnavailable:
+        page.notice(NOTICE.replace("the IEC TC 10 cases", "the public gas samples"))
+        return fleets.stand_in(seed)

@@ -1,6 +1,8 @@
 """The record that a run leaves: one small JSON file, with a format version."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
 FORMAT = 1
 SIGNIFICANT_DIGITS = 6
+_NOTING: list[dict[str, Study]] = []
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,19 @@ def read(path: Path) -> Record:
 
 def committed(study: Study) -> list[Record]:
     """Every `paper` record of a study, in the order of its grid."""
+    for noted in _NOTING:
+        noted[study.name] = study
     return [read(location(paths.RECORDS, study.name, "paper", run)) for run in study.grid("paper")]
+
+
+@contextmanager
+def noting() -> Iterator[dict[str, Study]]:
+    """Collect, by name, the studies whose committed records are read within the block."""
+    _NOTING.append({})
+    try:
+        yield _NOTING[-1]
+    finally:
+        _NOTING.pop()
 
 
 def where(records: list[Record], **settings: Any) -> list[Record]:

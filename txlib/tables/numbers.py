@@ -18,6 +18,7 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
+_LOOKALIKES = str.maketrans("−．，－", "-.,-")
 # Nearly every cell is like this, and needs no more care than `float`.
 _PLAIN = re.compile(r"-?\d+([.,]\d*)?", re.ASCII).fullmatch
 _DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}", re.ASCII).fullmatch
@@ -36,7 +37,7 @@ def read(cells: pd.DataFrame) -> Numbers:
     With no proof, the mark is the one that `cells.attrs["separator"]` implies, or that every number has.
     """
     if all(dtype.kind in "fiu" for dtype in cells.dtypes):
-        values = cells.to_numpy(float, copy=True, na_value=np.nan)
+        values: NDArray = cells.to_numpy(float, copy=True, na_value=np.nan)
         remarks = np.array(["", EMPTY, UNREADABLE], dtype=object)[np.isnan(values) + 2 * np.isinf(values)]
         return Numbers(np.where(np.isfinite(values), values, np.nan), remarks)
     codes, distinct = pd.factorize(cells.to_numpy(object).ravel(), use_na_sentinel=False)
@@ -89,7 +90,7 @@ def _readings(cell: object) -> dict[str, float]:
     """The cell's value under each decimal mark that fits it."""
     if isinstance(cell, int | float | np.number) and not isinstance(cell, bool):
         return dict.fromkeys(_NUMBER, float(cell)) if np.isfinite(cell) else {}
-    text = " ".join(str(cell).replace("−", "-").split())
+    text = " ".join(str(cell).translate(_LOOKALIKES).split())
     return {
         mark: float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(",", "."))
         for mark, pattern in _NUMBER.items()

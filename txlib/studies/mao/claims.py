@@ -8,7 +8,6 @@ import pandas as pd
 
 from txlib.currents.fleet import SOURCE
 from txlib.currents.monitor import CONFIDENCE
-from txlib.currents.names import NAMES
 from txlib.currents.networks import PROPOSED
 from txlib.studies.claims import Claim, Finding, Verdict
 from txlib.studies.mao import reported, summaries
@@ -144,7 +143,7 @@ CLAIMS = [
         "accuracy",
         "source_training",
         "Table 2",
-        f"{NAMES[PROPOSED]} is over 95 % accurate.",
+        "FCNN-Attention-BiLSTM is over 95 % accurate.",
         "95.37%",
         "The best of five runs is above 95 % on the paper's shuffled split.",
         _accuracy,

@@ -89,8 +89,7 @@ def monitor_levels() -> pd.DataFrame:
             "answered": answered / pooled["events"],
             "prompt": pooled["prompt"] / pooled["events"],
             "accuracy": pooled["right"] / answered,
-            "median_minutes": pooled["minutes"].map(lambda minutes: pd.Series(minutes).median()),
-            "mean_minutes": pooled["minutes"].map(lambda minutes: pd.Series(minutes).mean()),
+            "mean_minutes": pooled["minutes"].map(sum) / answered,
         }
     )
 

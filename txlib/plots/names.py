@@ -1,5 +1,8 @@
 """How networks, methods and devices are named in tables and figures."""
 
+from txlib.datasets import fleets
+from txlib.gases import rules
+
 NAMES = {
     "fcnn-attention-bilstm": "FCNN-Attention-BiLSTM",
     "fcnn-attention": "FCNN-Attention",
@@ -31,4 +34,18 @@ NAMES = {
     "2kva-27ohm": "2 kVA, 27 Ω",
     "2kva-56ohm": "2 kVA, 56 Ω",
     "3kva": "3 kVA",
+    "compact": "Compact network",
+    "compact-raw": "Compact network, raw",
+    "ours": "Ours",
+    "csae": "CSAE, log ratios",
+    "extra-trees": "Extra-trees",
+    "boosting": "Gradient boosting",
+    "recalibration": "Recalibration",
+    "no-unlabelled": "Ours, without unlabelled events",
+    "no-rotation": "Ours, without rotation",
+    "no-adapting": "Ours, not adapted at all",
+    "differenced": "Ours, on differenced windows",
+    "ar-steps": "Our model, adapted by AR",
+    **rules.NAMES,
+    **fleets.SOURCES,
 }

@@ -1,0 +1,46 @@
+import jupytext
+import pytest
+
+from txlib import paths
+from txlib.course import check, exercises, plain, quiz
+
+CHAPTERS = {source.stem: jupytext.read(source) for source in sorted((paths.HOME / "notebooks").glob("*.py"))}
+EXERCISES = {each.label: each for chapter in CHAPTERS.values() for each in exercises.exercises(chapter)}
+
+
+def test_there_are_enough_exercises_at_each_level():
+    levels = [each.level for each in EXERCISES.values()]
+    assert len(levels) >= 36 and min(map(levels.count, exercises.LEVELS)) >= 6
+
+
+@pytest.mark.parametrize("label", EXERCISES)
+def test_an_untouched_stub_fails_kindly(label):
+    names = {}
+    exec(EXERCISES[label].stub, names)
+    feedback = check(label, names)
+    assert not feedback.passed and feedback.text.startswith("Not started yet")
+
+
+def test_a_wrong_answer_is_told_why_and_not_what():
+    assert check("faults-which", {"fault": "d2"}).passed
+    wrong = check("faults-which", {"fault": "PD"})
+    assert not wrong.passed and "acetylene" in wrong.text and "D2" not in wrong.text
+    assert "kind or shape" in check("faults-which", {"fault": 2}).text
+    assert "earlier cells" in check("faults-enough", {"needed": 683}).text
+
+
+def test_every_lesson_has_a_quiz_with_one_right_answer_a_question():
+    for name, chapter in CHAPTERS.items():
+        asked = exercises.questions(chapter)
+        assert bool(asked) == bool(exercises.exercises(chapter)), name
+        for number, question in enumerate(asked, 1):
+            assert sum(quiz(name, number, letter).passed for letter in "abc") == 1
+            assert all(option.why for option in question.options)
+    assert "Not answered" in quiz("faults", 1, "").text
+
+
+def test_markup_becomes_plain_markdown():
+    text = "{cite:t}`mao2022` get {glue:text}`a:.1%` of {glue:text}`n:,` in {doc}`one`."
+    text += "\n\n```{math}\n:label: e\nx^2\n```"
+    made = plain.markdown(text, {"a": "0.1234", "n": "3700"}, {"one": "First"})
+    assert made == "Mao et al. (2022) get 12.3% of 3,700 in [First](one.ipynb).\n\n$$\nx^2\n$$"

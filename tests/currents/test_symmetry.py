@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from txlib.currents import symmetry, teaching
+from txlib.currents.windows import Windows
+
+BALANCED = np.exp(-2j * np.pi / 3 * np.arange(3))
+
+
+def waves(phasors, start=0.0, period=16):
+    return (np.asarray(phasors) * np.exp(1j * (2 * np.pi * np.arange(30)[:, None] / period + start))).real[
+        None
+    ]
+
+
+def faulted(faults, rng):
+    """Waveforms with extra current in the faulted phase, or in all three."""
+    extra = np.vstack([np.eye(3), np.ones(3)])
+    readings = [waves(BALANCED * (1 + extra[f] * rng.uniform(0.6, 2)), rng.uniform(0, 7)) for f in faults]
+    noisy = np.concatenate(readings) + rng.normal(0, 0.02, (len(faults), 30, 3))
+    return Windows(noisy, np.array(faults), np.arange(len(faults)))
+
+
+def test_sequences_by_hand():
+    def shares(phasors):
+        return np.exp(symmetry.describe(waves(phasors))[0, :6])
+
+    assert shares(BALANCED) == pytest.approx([0, 1, 0, 1, 1, 1], abs=0.02)
+    assert shares([1, 0, 0]) == pytest.approx([1 / 3, 1 / 3, 1 / 3, 3, 0, 0], abs=1e-3)
+
+
+def test_features_ignore_the_unit_and_where_the_wave_starts():
+    phasors = BALANCED * [2, 1, 1]
+    first = symmetry.describe(waves(phasors))
+    np.testing.assert_allclose(symmetry.describe(1e4 * waves(phasors)), first, atol=1e-9)
+    np.testing.assert_allclose(symmetry.describe(waves(phasors, start=1.0)), first, atol=0.1)
+
+
+def test_rotating_the_phases_rotates_the_answer(classifier):
+    windows = np.random.default_rng(0).lognormal(4, 1, (20, 30, 3))
+    straight, turned = (classifier.predict_proba(symmetry.rotated(windows, k)) for k in (0, 1))
+    np.testing.assert_allclose(turned, straight[:, [2, 0, 1, 3]], atol=1e-6)
+
+
+def test_rotation_teaches_faults_that_were_never_seen():
+    rng = np.random.default_rng(0)
+    known, new = faulted([1, 3] * 30, rng), faulted([0, 2] * 20, rng)
+    with_rotation, without = (teaching.fit(known, turns=turns, draws=2048) for turns in (3, 1))
+    assert (with_rotation.logits(new.readings).argmax(axis=1) == new.faults).all()
+    assert not (without.logits(new.readings).argmax(axis=1) == new.faults).any()
+
+
+@pytest.mark.parametrize("method", teaching.METHODS)
+def test_adapting_learns_a_device_that_is_wired_one_phase_on(method):
+    rng = np.random.default_rng(1)
+    model = teaching.fit(faulted([0, 1, 2, 3] * 20, rng), draws=2048)
+    local = faulted([1] * 60, rng)
+    local = Windows(symmetry.rotated(local.readings, 1), local.faults, local.events)
+    adapted = teaching.METHODS[method](model, local, local[:0])
+    before, after = (each.predict_proba(local.readings)[:, 1].mean() for each in (model, adapted))
+    assert before < 0.05 and after > 0.3

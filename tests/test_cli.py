@@ -1,0 +1,101 @@
+import json
+import resource
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from txlib import paths
+from txlib.cli import main
+from txlib.files import replacing
+
+EXAMPLES = paths.DATA / "examples"
+
+
+def test_the_scorecard_as_json(capsys):
+    assert main(["claims", "--json"]) == 0
+    rows = json.loads(capsys.readouterr().out)
+    assert len({row["id"] for row in rows}) == len(rows)
+    assert all(row["reported"] and row["ours"] for row in rows)
+    verdicts = {
+        paper: {r["verdict"] for r in rows if r["paper"] == paper} for paper in ("wang-2016", "mao-2022")
+    }
+    assert verdicts["wang-2016"] and all("reproduced" in verdict for verdict in verdicts["wang-2016"])
+    assert verdicts["mao-2022"] and not any("reproduced" in verdict for verdict in verdicts["mao-2022"])
+
+
+def test_a_rerun_goes_to_a_folder_of_its_own_and_is_compared(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["reproduce", "wang-roll", "--jobs", "1"]) == 0
+    assert "committed" in capsys.readouterr().out
+    assert len(list(tmp_path.glob("reruns/quick/wang-roll/*.json"))) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["reproduce", "wong"], "no study called 'wong'"),
+        (["reproduce", "wang-roll", "--jobs", "1", "--device", "cuda:99"], "no device 'cuda:99'"),
+        (["diagnose", "absent.csv"], "absent.csv cannot be read"),
+        (["diagnose", EXAMPLES / "gases.csv", "--out", "a", "--report", "a"], "two outputs"),
+        (["diagnose", EXAMPLES / "gases.csv", "--out", "a.xlsx"], "written as CSV"),
+        (["classify", EXAMPLES / "new_events.csv", "--model", "absent"], "no model file"),
+        (["train", EXAMPLES / "new_events.csv", "--out", "a"], "needs a fault column"),
+        (
+            ["adapt", EXAMPLES / "labelled_gases.csv", "--model", "tc10", "--out", "a", "--method", "x"],
+            "no method",
+        ),
+        (["adapt", EXAMPLES / "target_events.csv", "--model", "tc10", "--out", "a"], "No column for h2"),
+    ],
+)
+def test_bad_input_gets_a_message_and_writes_nothing(arguments, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(list(map(str, arguments))) == 2
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("study", "file", "right", "wrong"),
+    [
+        ("wang-roll", "gases/stack.py", "value=-1))", "value=1))"),
+        ("mao-attention", "currents/networks.py", "softmax(dim=2)", "softmax(dim=1)"),
+    ],
+)
+def test_a_changed_equation_turns_verify_red(study, file, right, wrong, tmp_path):
+    shutil.copytree(paths.PACKAGE, tmp_path / "txlib")
+    (tmp_path / "data").symlink_to(paths.DATA)
+    source = tmp_path / "txlib" / file
+    assert source.read_text().count(right) == 1
+    source.write_text(source.read_text().replace(right, wrong))
+    command = [sys.executable, "-m", "txlib", "verify", study, "--jobs", "1"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "canary" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["diagnose", EXAMPLES / "gases.csv"],
+        ["adapt", EXAMPLES / "labelled_gases.csv", "--model", "tc10", "--method", "recalibration"],
+    ],
+)
+def test_a_full_disk_leaves_the_old_output(arguments, tmp_path):
+    (tmp_path / "out").write_text("old")
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "txlib", *arguments, "--out", tmp_path / "out"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 2 and "out cannot be written" in done.stderr
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_ctrl_c_leaves_the_old_file(tmp_path):
+    (tmp_path / "out").write_text("old")
+    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "out") as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
