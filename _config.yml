@@ -15,11 +15,12 @@ parse:
 
 sphinx:
   config:
-    # Jupyter Book's own list, less the extensions that point at remote services.
+    # Jupyter Book's own list, less Thebe, which points at a remote service.
     extensions:
       - jupyter_book
       - myst_nb
       - sphinx_book_theme
+      - sphinx_comments
       - sphinx_copybutton
       - sphinx_design
       - sphinx_exercise
@@ -38,5 +39,9 @@ sphinx:
     html_theme_options:
       use_download_button: false
       footer_content_items: [copyright.html]
+    html_context:
+      default_mode: auto
     language: en
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     nb_output_stderr: error

@@ -195,7 +195,8 @@ page.figure(
     plots.dots(everyone, "method", history, "Recall on unseen events"),
     "mao-never-had",
     "Each method at the end of its race, and three baselines. A mark is one simulated target and seed.",
-    "Fine-tuning, freeze and EM have almost no recall on faults that the target never had. AR has high recall on both kinds.",
+    "Fine-tuning, freeze and EM have almost no recall on faults that the target never had. "
+    "AR has high recall on both kinds.",
     Source.RECORDS,
 )
 

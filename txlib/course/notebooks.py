@@ -85,9 +85,10 @@ def _code(cell: NotebookNode, tags: list[str]) -> Iterator[NotebookNode]:
             del lines[statement.lineno - 1 : statement.end_lineno]
     if not "".join(lines).strip():
         return
-    metadata = deepcopy(COLLAPSED) if {"hide-input", "remove-cell"} & set(tags) else {}
+    metadata: dict = deepcopy(COLLAPSED) if {"hide-input", "remove-cell"} & set(tags) else {}
     outputs = [output for output in cell.outputs if "scrapbook" not in output.get("metadata", {})]
-    kept = {"tags": ["parameters"]} if "parameters" in tags else {}
-    yield new_code_cell("\n".join(lines).strip(), outputs=outputs, metadata=metadata | kept)
+    if "parameters" in tags:
+        metadata = {"tags": ["parameters"]}
+    yield new_code_cell("\n".join(lines).strip(), outputs=outputs, metadata=metadata)
     if "mystnb" in cell.metadata:
         yield new_markdown_cell(cell.metadata.mystnb.figure.caption)

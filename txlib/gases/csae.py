@@ -54,7 +54,7 @@ class Recipe:
 
 def stacked(tables: Sequence[NDArray]) -> Tensor:
     """Tables of (cases, columns) as one tensor of (networks, columns, cases)."""
-    return torch.tensor(np.stack(tables), dtype=torch.float32).mT.contiguous()
+    return torch.tensor(np.stack(tables), dtype=torch.get_default_dtype()).mT.contiguous()
 
 
 def outputs(layers: Sequence[Layer], table: Floats) -> Floats:

@@ -27,7 +27,15 @@ MOST_FOR_AR = 2000
 def fit(
     gases: Floats, labels: NDArray, sources: NDArray | None = None, seed: int = 0, copies: int = COPIES
 ) -> Diagnoser:
-    """Choose among `CANDIDATES` and calibrate on held-out samples, then learn from all.
+    """Choose among `CANDIDATES` and calibrate on held-out samples, then learn from all."""
+    model, sharpness = uncalibrated(gases, labels, sources, seed, copies)
+    return replace(model, perceptron=model.perceptron.rescaled(sharpness))
+
+
+def uncalibrated(
+    gases: Floats, labels: NDArray, sources: NDArray | None, seed: int, copies: int
+) -> tuple[Diagnoser, float]:
+    """The model, and the sharpness that its held-out samples call for.
 
     Given several `sources`, each is held out in turn, so that confidence is what it would be on a new fleet.
     """
@@ -43,8 +51,8 @@ def fit(
         sharpness = calibration.sharpness(logits, allowed)
         trials.append((calibration.surprise(sharpness * logits, allowed).mean(), sharpness))
     best = min(range(len(trials)), key=trials.__getitem__)
-    perceptron = _learn(gases, allowed, seed, copies, **CANDIDATES[best]).rescaled(trials[best][1])
-    return Diagnoser(classes, perceptron, clouds(gases, allowed))
+    perceptron = _learn(gases, allowed, seed, copies, **CANDIDATES[best])
+    return Diagnoser(classes, perceptron, clouds(gases, allowed)), trials[best][1]
 
 
 def inner_folds(labels: NDArray, sources: NDArray | None, seed: int) -> NDArray[np.int64]:

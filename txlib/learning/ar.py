@@ -77,7 +77,7 @@ def pseudolabel(
     for fault in range(entropy.shape[1]):
         asked, examples = close & tied[:, fault], source.inputs[source.labels == fault]
         if asked.any() and len(examples):
-            distance[asked, fault] = mean_dtw(unlabelled[asked], examples)
+            distance[asked, fault] = mean_dtw(unlabelled[asked], examples).to(distance)
     settled = distance.isfinite().any(dim=1)
     return Pseudolabels(torch.where(settled, distance.argmin(dim=1), by_entropy), by_entropy, close)
 
@@ -87,7 +87,7 @@ def mean_dtw(queries: Tensor, examples: Tensor) -> Tensor:
     series = torch.cat([queries, examples]).double().numpy(force=True)
     block = ((0, len(queries)), (len(queries), len(series)))
     distances = dtw_ndim.distance_matrix(series, block=block, compact=True, use_c=True)
-    return torch.tensor(np.reshape(distances, (len(queries), -1)).mean(axis=1)).to(queries)
+    return torch.tensor(np.reshape(distances, (len(queries), -1)).mean(axis=1))
 
 
 def supplement(target: Supervised, source: Supervised, seed: int = 0) -> Supervised:

@@ -5,8 +5,25 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from txlib.plots import BLACK, BLUE, DASHES, MARKERS, ORANGE, WIDTH
+from txlib.gases.rules import RULES
+from txlib.plots import BLACK, BLUE, DASHES, GREY, MARKERS, ORANGE, SKY, WIDTH
 from txlib.plots.names import NAMES
+
+
+def by_source(answers: pd.DataFrame, methods: list[str]) -> Figure:
+    """A panel of accuracies for each source, with learned methods in one colour and rules in another."""
+    accuracy = 100 * answers.groupby(["source", "method"], sort=False)["right"].mean().unstack(sort=False)
+    figure, row = plt.subplots(1, len(accuracy), figsize=(WIDTH, 3), sharex=True, sharey=True)
+    colours = [BLUE if method == "ours" else GREY if method in RULES else SKY for method in methods]
+    for axes, (source, found) in zip(row, accuracy.iterrows(), strict=True):
+        bars = axes.barh([NAMES[method] for method in methods], found[methods], color=colours)
+        axes.bar_label(
+            bars, fmt="%.0f", label_type="center", color=BLACK, bbox={"fc": "white", "lw": 0, "pad": 1}
+        )
+        axes.axvline(found["duval_triangle"], color=BLACK, linewidth=0.8)
+        axes.set(title=NAMES[str(source)], xlabel="Accuracy (%)", xlim=(0, 100))
+    row[0].invert_yaxis()
+    return figure
 
 
 def trust(answers: pd.DataFrame) -> Figure:

@@ -96,10 +96,12 @@ def _execute(source: Path, target: Path, at_hand: dict[str, bool]) -> None:
 
 
 def _dress(notebook: NotebookNode) -> None:
-    """Hide papermill's copy of the parameters, and move figures' captions to where Jupyter Book looks."""
+    """Fold the parameters away, and move figures' captions to where Jupyter Book looks."""
     for cell in notebook.cells:
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.metadata.tags.append("remove-cell")
+        elif "parameters" in cell.metadata.get("tags", []):
+            cell.metadata.tags.append("hide-input")
         for output in cell.get("outputs", []):
             if figure := output.get("metadata", {}).get("txlib_figure"):
                 cell.metadata["mystnb"] = {

@@ -1,6 +1,7 @@
 """Our gas diagnoser against its rivals, on samples and on whole sources that it never saw."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from txlib.datasets import fleets
 from txlib.datasets.fleets import Samples
 from txlib.gases import faults, rules, teaching
+from txlib.gases.diagnoser import Diagnoser
 from txlib.learning import calibration
 from txlib.learning.arithmetic import double_precision
 from txlib.studies.beyond import gas_rivals
@@ -42,19 +44,52 @@ def run(settings: Settings) -> Results:
         known = {"truth": " ".join(samples.faults), "sources": " ".join(samples.sources)}
         high = np.flatnonzero(rules.typical(samples.gases, rules.HIGH_TYPICAL))
         return known | {"verdicts": verdicts, "low_screen": healthy, "high_screen": high}
-    parts = [
-        {"rows": np.flatnonzero(test)} | _diagnose(settings, samples.where(train), samples.gases[test])
-        for train, test in splits(samples, settings["trial"], settings["seed"])
-    ]
-    results: Results = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    if settings["method"] == "as-shipped":
+        results = _as_shipped(settings, samples)
+    else:
+        results = _joined(
+            [
+                {"rows": np.flatnonzero(test)}
+                | _diagnose(settings, samples.where(train), samples.gases[test])
+                for train, test in splits(samples, settings["trial"], settings["seed"])
+            ]
+        )
     right = faults.merged(results["predicted"]) == faults.merged(samples.faults[results["rows"]])
     return results | {"predicted": " ".join(results["predicted"]), "accuracy": right.mean()}
+
+
+def _as_shipped(settings: Settings, samples: Samples) -> Results:
+    """Confidence on each unseen source, calibrated on the other two as they look when unseen in their turn.
+
+    The nested test has to calibrate on models of a single source, which are much worse than the shipped one.
+    """
+    models, tests = [], []
+    for train, test in splits(samples, "unseen-source", settings["seed"]):
+        known = samples.where(train)
+        models.append(teaching.uncalibrated(*known[:3], settings["seed"], settings["copies"])[0])
+        tests.append(test)
+    logits = np.vstack([model.logits(samples.gases[test]) for model, test in zip(models, tests, strict=True)])
+    allowed, parts = faults.allowed(samples.faults, faults.FAULTS), []
+    for model, test in zip(models, tests, strict=True):
+        sharpness = calibration.sharpness(logits[~test], allowed[~test])
+        parts.append(
+            _answers(replace(model, perceptron=model.perceptron.rescaled(sharpness)), samples.gases[test])
+        )
+    return {"rows": np.arange(len(logits))} | _joined(parts)
+
+
+def _joined(parts: list[Results]) -> Results:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def _diagnose(settings: Settings, known: Samples, queries: NDArray) -> Results:
     if settings["method"] != "ours":
         return {"predicted": gas_rivals.tuned(settings, known).predict(queries)}
     model = teaching.fit(known.gases, known.faults, known.sources, settings["seed"], settings["copies"])
+    return _answers(model, queries)
+
+
+def _answers(model: Diagnoser, queries: NDArray) -> Results:
     answers = model.answer(queries)
     return {
         "predicted": np.array(model.classes)[answers.fault],
@@ -73,7 +108,7 @@ def canary(settings: Settings) -> Canary:
     train, test = next(splits(samples, settings["trial"], settings["seed"]))
     known, queries = samples.where(train), samples.gases[test]
     split = {"split": [np.flatnonzero(test).mean(), train.sum()]}
-    if settings["method"] != "ours":
+    if settings["method"] in gas_rivals.CANDIDATES:
         return split | {"outputs": gas_rivals.sample_outputs(settings, known, queries)}
     model = teaching.fit(known.gases, known.faults, known.sources, settings["seed"], copies=32)
     answers = model.answer(queries)
@@ -85,7 +120,11 @@ def grid(profile: Profile) -> dict[str, Settings]:
     paper = profile == "paper"
     sizes: dict[str, Settings] = {"ours": {"copies": teaching.COPIES if paper else 1024}}
     sizes |= {name: {"candidates": each[: 4 if paper else 1]} for name, each in gas_rivals.CANDIDATES.items()}
-    return {"rules": {"method": "rules"}} | {
+    single: dict[str, Settings] = {
+        "rules": {"method": "rules"},
+        "as-shipped": {"method": "as-shipped", "trial": "unseen-source", "seed": 0} | sizes["ours"],
+    }
+    return single | {
         f"{method}-{trial}-seed{seed}": {"method": method, "trial": trial, "seed": seed} | size
         for trial, repeats in (TRIALS if paper else {"unseen-source": 1}).items()
         for seed in range(repeats)

@@ -30,7 +30,7 @@ def task(run: Settings, target: Device, source_network: Network) -> Task:
 
 
 def _epochs(run: Settings, network: Network, objective: training.Supervised) -> Iterator[training.Epoch]:
-    epochs = min(run["epochs"], int(run.get("most_epochs", run["epochs"])))
+    epochs = min(run[name] for name in ("epochs", "most_epochs") if name in run)
     return training.train(network, objective, [run["rate"]] * epochs, run["batch"], run["seed"])
 
 
