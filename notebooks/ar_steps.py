@@ -229,12 +229,36 @@ page.figure(
     ),
     "mao-ablation",
     "AR with one step changed at a time, on the simulated targets.",
-    "ALT-ABLATION",
+    "Nine rows of dots. Only the rows without pseudolabels and without supplement lie clearly lower.",
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+paired = ablations.pivot(index=["target", "seed"], columns="method", values="unseen_balanced")
+loss = 100 * paired.rsub(paired["ar"], axis=0)
+others = loss.drop(columns=["ar-no-pseudolabels", "ar-no-supplement"]).mean().abs()
+assert loss["ar-no-pseudolabels"].mean() > loss["ar-no-supplement"].mean() > 1 > others.max()
+assert loss["ar-no-supplement"].std() > loss["ar-no-supplement"].mean()
+page.glue(
+    ar_pseudo=loss["ar-no-pseudolabels"].mean(),
+    ar_supplement=loss["ar-no-supplement"].mean(),
+    ar_others=others.max(),
+)
+
 # %% [markdown]
-# TODO-ABLATION
+# Two steps earn their place. Without pseudolabels AR loses {glue:text}`ar_pseudo:.1f` points. Without the
+# supplement it loses {glue:text}`ar_supplement:.1f` on average, but very unevenly from run to run. Both bring
+# in examples of the faults that the target lacks.
+#
+# Nothing else moves the mean by more than {glue:text}`ar_others:.1f` points: not the pre-trained head, not
+# DTW, and not replay. An **imprinted** head, which starts from each class's mean features, does no better
+# than a random one.
+#
+# ## Recap
+#
+# - AR is a new head, pseudolabels, a supplement from the source, and training with replay.
+# - Its gain comes from the pseudolabels and the supplement.
+# - Pre-training the head, DTW and replay make almost no difference to its accuracy.
 #
 # ## Quiz
 #

@@ -94,12 +94,19 @@ page.figure(
     plots.dots(networks, "network", both, "Accuracy"),
     "measured-networks",
     "Table 2 on the measured source. A mark is one seed.",
-    "ALT-NETWORKS",
+    "All four networks score 100 % on the shuffled split, and a little less on unseen settings.",
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+means = networks.groupby("network")[["held_out", "unseen"]].mean()
+assert (networks["held_out"] == 1).all()
+page.glue(measured_least=means["unseen"].min(), measured_most=means["unseen"].max())
+
 # %% [markdown]
-# TODO-NETWORKS
+# Every run of every network is perfect on the shuffled split, so the paper's way of scoring cannot rank them
+# at all. On unseen settings their means run from {glue:text}`measured_least:.1%` to
+# {glue:text}`measured_most:.1%`. The source is easy. What is hard here is the move to another device.
 #
 # ## The eight methods
 
@@ -109,9 +116,20 @@ page.figure(
     plots.costs(runs, "epochs"),
     "measured-epochs",
     "Table 3 on the measured targets: epochs to the paper's goal, for five seeds.",
-    "Three dot plots by method. Many runs never reach the goal.",
+    "Three dot plots by method. AR needs few epochs on every target, and freeze many.",
     Source.RECORDS,
 )
+
+# %% tags=["remove-cell"]
+epochs, seconds = (summaries.median_cost(runs, unit) for unit in ("epochs", "seconds"))
+assert (epochs.loc["ar"] == epochs.min()).all() and (seconds.idxmin() == "freeze").all()
+page.glue(measured_epochs=epochs.loc["ar"].max(), measured_slower=(seconds.loc["ar"] / seconds.min()).min())
+
+# %% [markdown]
+# In epochs, the paper is borne out: AR's median is at most {glue:text}`measured_epochs:.0f`, and no rival's
+# is lower on any target. In seconds it is not. Freeze reaches the same goal at least
+# {glue:text}`measured_slower:.0f` times sooner. The verdicts stand beside the simulated ones in
+# {doc}`eight_methods`.
 
 # %% tags=["hide-input"]
 everyone = summaries.with_baselines("measured")
@@ -124,8 +142,28 @@ page.figure(
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+recall = everyone.groupby("method")["never_had"].mean()
+rivals = recall[["fine-tuning", "pseudolabel", "freeze", "acr", "em", "lautum"]]
+assert rivals.max() < 0.3 < recall["ar"] < recall["untouched"] < recall["statistics-raw"]
+page.glue(
+    measured_rivals=rivals.max(),
+    measured_ar=recall["ar"],
+    measured_untouched=recall["untouched"],
+    measured_simple=recall["statistics-raw"],
+)
+
 # %% [markdown]
-# TODO-METHODS
+# On faults that the target never had, AR finds {glue:text}`measured_ar:.0%`, and none of its six rivals more
+# than {glue:text}`measured_rivals:.0%`. But AR has only kept what it was given: the untouched source model
+# finds {glue:text}`measured_untouched:.0%`. Logistic regression on nine raw statistics finds
+# {glue:text}`measured_simple:.0%`. {doc}`phase_symmetry` takes up that gap.
+#
+# ## Recap
+#
+# - Measured generator currents test the paper's method, but not its percentages.
+# - AR needs the fewest epochs here, or ties for it. It is never the fastest by the clock.
+# - AR keeps the faults that a target never had, which its rivals forget. It does not improve on them.
 #
 # ## Quiz
 #

@@ -154,14 +154,14 @@ page.table(classified.head(20), "Your events." if of_events else "Eight new simu
 #
 # A log has the columns `time`, `a`, `b` and `c`. The monitor reads a file, or a pipe for as long as it stays
 # open, and prints a line whenever something happens. Set `--threshold` to the alarm level in your log's own
-# unit.
+# unit. The example log is from the first device, so it takes the first model.
 #
 # ```shell
-# tail -n +1 -f log.csv | txlib monitor - --model target.safetensors
+# tail -n +1 -f log.csv | txlib monitor - --model source.safetensors
 # ```
 
 # %%
-for message in logs.monitor(example("log"), model, threshold=100, confidence=0.7):
+for message in logs.monitor(example("log"), trained.model, threshold=100, confidence=0.7):
     print(*message.values())
 
 # %% [markdown]
@@ -248,8 +248,8 @@ assert "T1/T2" in set(without_dgalab.fault), "Those are the default model's answ
 # ```{solution-start} own-wiring
 # :class: dropdown
 # ```
-# No. Every single-phase fault is put on the wrong phase, with the same confidence as before. No model can
-# check the wiring for you.
+# Not where it matters. Every single-phase fault is put on the wrong phase, and with high confidence. No model
+# can check the wiring for you.
 #
 # *Common mistake.* Only reordering the columns. They are found by name, so that changes nothing.
 

@@ -14,8 +14,8 @@ def test_models_of_format_1_still_give_their_answers():
     assert gases.predict_proba([[140, 520, 170, 350, 2.5]])[0] == pytest.approx(
         [0.0015, 0.0008, 0.0029, 0.4021, 0.5928], abs=1e-3
     )
-    assert currents.predict_proba(np.full((1, 30, 3), (150, 120, 110)))[0] == pytest.approx(
-        [0.7441, 0.0037, 0.0027, 0.2495], abs=1e-3
+    assert currents.predict_proba(np.full((1, 30, 3), (150, 135, 115)))[0] == pytest.approx(
+        [0.9805, 0.0016, 0.0013, 0.0167], abs=1e-3
     )
 
 

@@ -38,7 +38,7 @@ def events(transformer: str, part: str, each: int, labelled: tuple[str, ...]) ->
 
 def log() -> pd.DataFrame:
     """A CG fault, its repair, and then an ABCG fault."""
-    first, second = (next(fleet.events("no2", "unseen", FAULTS.index(f)))[1] for f in ("CG", "ABCG"))
+    first, second = (next(fleet.events("source", "unseen", FAULTS.index(f)))[1] for f in ("CG", "ABCG"))
     table = pd.DataFrame(np.vstack([first.readings, second.readings[:80]]), columns=list("abc"))
     table.insert(0, "time", pd.date_range("2024-03-04 08:00", periods=len(table), freq=f"{READING_SECONDS}s"))
     return table.assign(note=NOTE)

@@ -31,7 +31,7 @@ def told(log, model, **options):
 
 
 def test_events_are_classified_whatever_their_unit_headings_and_order(example, classifier):
-    table = example("new_events")
+    table, classifier = example("new_events"), fitting.adapt(example("target_events"), classifier).model
     clean = classify(table, classifier)
     assert list(clean.columns) == ["event", "fault", "confidence"] and list(clean.fault) == TRUTH
     interleaved = table.iloc[np.argsort(table.groupby("event").cumcount().to_numpy(), kind="stable")]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -21,9 +23,13 @@ def faulted(faults, rng):
     return Windows(noisy, np.array(faults), np.arange(len(faults)))
 
 
+def describe(windows):
+    return symmetry.summarise(symmetry.sequence_powers(windows))
+
+
 def test_sequences_by_hand():
     def shares(phasors):
-        return np.exp(symmetry.describe(waves(phasors))[0, :6])
+        return np.exp(describe(waves(phasors))[0, :6])
 
     assert shares(BALANCED) == pytest.approx([0, 1, 0, 1, 1, 1], abs=0.02)
     assert shares([1, 0, 0]) == pytest.approx([1 / 3, 1 / 3, 1 / 3, 3, 0, 0], abs=1e-3)
@@ -31,14 +37,51 @@ def test_sequences_by_hand():
 
 def test_features_ignore_the_unit_and_where_the_wave_starts():
     phasors = BALANCED * [2, 1, 1]
-    first = symmetry.describe(waves(phasors))
-    np.testing.assert_allclose(symmetry.describe(1e4 * waves(phasors)), first, atol=1e-9)
-    np.testing.assert_allclose(symmetry.describe(waves(phasors, start=1.0)), first, atol=0.1)
+    first = describe(waves(phasors))
+    np.testing.assert_allclose(describe(1e4 * waves(phasors)), first, atol=1e-9)
+    np.testing.assert_allclose(describe(waves(phasors, start=1.0)), first, atol=0.1)
+
+
+@pytest.mark.parametrize("turns", [1, 2])
+def test_turning_the_powers_is_rotating_the_windows(turns):
+    windows = np.random.default_rng(0).normal(size=(5, 30, 3))
+    rotated = symmetry.sequence_powers(np.roll(windows, turns, axis=2))
+    np.testing.assert_allclose(symmetry.turned(symmetry.sequence_powers(windows), turns), rotated, atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("windows", "gains"),
+    [
+        (waves(BALANCED * [1.1, 1 - 0.05j, 0.9 + 0.05j]), [1.1, 1 - 0.05j, 0.9 + 0.05j]),
+        (np.full((1, 30, 3), (180, 150, 120)), [1.2, 1, 0.8]),
+        (np.full((1, 30, 3), (150, 150, 0)), [1, 1, 1]),
+        (np.zeros((0, 30, 3)), [1, 1, 1]),
+    ],
+    ids=["waveform", "levels", "dead sensor", "no ABCG"],
+)
+def test_a_three_phase_fault_reveals_the_sensors_gains(windows, gains):
+    assert symmetry.sensor_gains(symmetry.sequence_powers(windows)) == pytest.approx(gains, abs=2e-3)
+
+
+def test_balancing_finds_weak_faults_that_unequal_sensors_would_hide():
+    rng = np.random.default_rng(0)
+
+    def levels(faults):
+        extra = np.vstack([0.3 * np.eye(3), np.zeros(3)])[faults, None]
+        readings = (1 + extra) * (1.2, 1, 0.8) * rng.lognormal(0, 0.02, (len(faults), 30, 3))
+        return Windows(readings, np.array(faults), np.arange(len(faults)))
+
+    known, new = levels([1, 3] * 30), levels([0, 2] * 20)
+    found, hidden = (
+        teaching.fit(known, balance=each).logits(new.readings).argmax(1) for each in (True, False)
+    )
+    assert np.mean(found == new.faults) == 1 and np.mean(hidden == new.faults) < 0.6
 
 
 def test_rotating_the_phases_rotates_the_answer(classifier):
+    classifier = replace(classifier, gains=symmetry.EQUAL_GAINS)
     windows = np.random.default_rng(0).lognormal(4, 1, (20, 30, 3))
-    straight, turned = (classifier.predict_proba(symmetry.rotated(windows, k)) for k in (0, 1))
+    straight, turned = (classifier.predict_proba(np.roll(windows, k, axis=2)) for k in (0, 1))
     np.testing.assert_allclose(turned, straight[:, [2, 0, 1, 3]], atol=1e-6)
 
 
@@ -55,7 +98,7 @@ def test_adapting_learns_a_device_that_is_wired_one_phase_on(method):
     rng = np.random.default_rng(1)
     model = teaching.fit(faulted([0, 1, 2, 3] * 20, rng), draws=2048)
     local = faulted([1] * 60, rng)
-    local = Windows(symmetry.rotated(local.readings, 1), local.faults, local.events)
+    local = Windows(np.roll(local.readings, 1, axis=2), local.faults, local.events)
     adapted = teaching.METHODS[method](model, local, local[:0])
     before, after = (each.predict_proba(local.readings)[:, 1].mean() for each in (model, adapted))
     assert before < 0.05 and after > 0.3

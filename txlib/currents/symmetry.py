@@ -17,11 +17,9 @@ SEQUENCES = np.exp(2j * np.pi / 3 * np.outer(range(3), range(3))) / 3
 # A tapered Fourier transform, from 0 to a third of a cycle per reading.
 _WAVES = np.hanning(WINDOW + 2)[1:-1] * np.exp(-2j * np.pi * np.outer(np.arange(33) / 96, range(WINDOW)))
 FLOOR = 1e-5
-
-
-def rotated(windows: NDArray, turns: int) -> NDArray:
-    """The windows with what phase A carried moved `turns` phases on."""
-    return np.roll(windows, turns, axis=-1)
+EQUAL_GAINS = np.ones(3, dtype=complex)
+# A phase that is further out than this is dead or mislabelled, and no gain would mend it.
+WORST_GAIN = 0.6
 
 
 def scale_free(windows: NDArray) -> NDArray:
@@ -42,8 +40,34 @@ def sequence_powers(windows: NDArray) -> NDArray:
     return (spectra * power) @ spectra.conj().transpose(0, 2, 1)
 
 
+def mixed(powers: NDArray, of_sequences: NDArray) -> NDArray:
+    """The powers that the same windows would have after a linear mixing of their sequences."""
+    return of_sequences @ powers @ of_sequences.conj().swapaxes(-1, -2)
+
+
+def turned(powers: NDArray, turns: NDArray | int) -> NDArray:
+    """The powers with what phase A carried moved `turns` phases on. That only advances each sequence's angle."""
+    return powers * np.exp(2j * np.pi / 3 * np.multiply.outer(turns, np.subtract.outer(range(3), range(3))))
+
+
+def balanced(powers: NDArray, gains: NDArray) -> NDArray:
+    """The powers with each phase divided by its sensor's gain."""
+    return mixed(powers, SEQUENCES / gains @ np.linalg.inv(SEQUENCES))
+
+
+def sensor_gains(powers: NDArray) -> NDArray:
+    """The three complex gains that would explain why these windows of ABCG are not the same on every phase."""
+    if not len(powers):
+        return EQUAL_GAINS
+    main = np.diagonal(powers, axis1=1, axis2=2).real.sum(axis=0).argmax()
+    leaks = powers[:, :, main] / (powers[:, main, main, None] + 1e-30)
+    phases = np.linalg.inv(SEQUENCES)
+    gains = phases @ (np.median(leaks.real, axis=0) + 1j * np.median(leaks.imag, axis=0)) / phases[:, main]
+    return gains if np.abs(gains - 1).max() < WORST_GAIN else EQUAL_GAINS
+
+
 def summarise(powers: NDArray) -> NDArray:
-    """Twelve numbers: each sequence's share, each phase's share, and the angles between the sequences."""
+    """The network's input: each sequence's share, each phase's share, and the angles between the sequences."""
     powers = powers / (np.trace(powers, axis1=1, axis2=2).real[:, None, None] + 1e-30)
     of_sequences = np.diagonal(powers, axis1=1, axis2=2).real + FLOOR
     of_phases = 9 * ((powers @ SEQUENCES) * SEQUENCES.conj()).sum(axis=1).real + FLOOR
@@ -51,29 +75,26 @@ def summarise(powers: NDArray) -> NDArray:
     return np.hstack([np.log(of_sequences), np.log(of_phases), between.real, between.imag])
 
 
-def describe(windows: NDArray) -> NDArray:
-    """The network's input. It does not change with the unit, nor with where the wave starts."""
-    return summarise(sequence_powers(windows))
-
-
 @dataclass(frozen=True)
 class Classifier:
-    """`turns` is 3 if it averages over the rotations, or else 1.
+    """`gains` are those of the device that it last learnt from. `turns` is 3 if it averages over rotations, or 1.
 
-    `memory` holds a sample of its training windows, scale-free, so that adapting does not forget them.
+    `memory` holds the balanced powers of some training windows, so that adapting does not forget them.
     `period` is the readings per cycle in the table that it last learnt from, or 0 for steady levels.
     """
 
     perceptron: Perceptron
+    gains: NDArray
     memory: NDArray
     memory_faults: NDArray
     turns: int = 3
     period: float = 0.0
 
     def logits(self, windows: NDArray) -> NDArray:
-        """Ask about each rotation of the windows, and turn each answer back."""
+        """Ask about each rotation of the balanced windows, and turn each answer back."""
+        powers = balanced(sequence_powers(windows), self.gains)
         answers = [
-            self.perceptron.logits(describe(rotated(windows, turn)))[:, ROTATED_FAULT[turn]]
+            self.perceptron.logits(summarise(turned(powers, turn)))[:, ROTATED_FAULT[turn]]
             for turn in range(self.turns)
         ]
         return np.mean(answers, axis=0)
@@ -84,14 +105,16 @@ class Classifier:
 
     def save(self, path: Path | str) -> None:
         about = {"classes": list(FAULTS), "window": WINDOW, "turns": self.turns, "period": self.period}
-        arrays = vars(self.perceptron) | {"memory": self.memory, "memory_faults": self.memory_faults}
+        as_pairs = {"gains": self.gains.view(float), "memory": self.memory.view(float)}
+        arrays = vars(self.perceptron) | as_pairs | {"memory_faults": self.memory_faults}
         modelfile.write(modelfile.Contents("currents", about, arrays), Path(path))
 
     @classmethod
     def load(cls, path: Path | str) -> "Classifier":
         _, about, arrays = modelfile.read(Path(path), "currents")
         perceptron = Perceptron(*(arrays[field.name] for field in fields(Perceptron)))
-        return cls(perceptron, arrays["memory"], arrays["memory_faults"], about["turns"], about["period"])
+        gains, memory = (arrays[name].view(complex) for name in ("gains", "memory"))
+        return cls(perceptron, gains, memory, arrays["memory_faults"], about["turns"], about["period"])
 
 
 def by_event(chances: NDArray, events: NDArray) -> tuple[NDArray, NDArray]:

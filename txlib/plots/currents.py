@@ -34,11 +34,16 @@ def event(readings: np.ndarray) -> Figure:
     return figure
 
 
-def panels(rows: Mapping[str, Sequence[np.ndarray]], step: float = MINUTES, unit: str = "minutes") -> Figure:
-    """A column per fault, and a row per named kind of signal. Series in a row share a scale."""
+def panels(
+    rows: Mapping[str, Sequence[np.ndarray]],
+    step: float = MINUTES,
+    unit: str = "minutes",
+    titles: Sequence[str] = FAULTS,
+) -> Figure:
+    """A column per title, and a row per named kind of signal. Series in a row share a scale."""
     figure, grid = plt.subplots(
         len(rows),
-        len(FAULTS),
+        len(titles),
         figsize=(WIDTH, 0.8 + 1.5 * len(rows)),
         sharex=True,
         sharey="row",
@@ -48,8 +53,8 @@ def panels(rows: Mapping[str, Sequence[np.ndarray]], step: float = MINUTES, unit
         row[0].set_ylabel(label)
         for axes, readings in zip(row, series, strict=True):
             _phases(axes, np.arange(len(readings)) * step, readings)
-    for axes, fault in zip(grid[0], FAULTS, strict=True):
-        axes.set_title(fault)
+    for axes, title in zip(grid[0], titles, strict=True):
+        axes.set_title(title)
     figure.supxlabel(f"Time ({unit})", size=10)
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure

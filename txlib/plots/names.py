@@ -43,6 +43,7 @@ NAMES = {
     "recalibration": "Recalibration",
     "no-unlabelled": "Ours, without unlabelled events",
     "no-rotation": "Ours, without rotation",
+    "no-balancing": "Ours, without balancing",
     "no-adapting": "Ours, not adapted at all",
     "differenced": "Ours, on differenced windows",
     "ar-steps": "Our model, adapted by AR",

@@ -43,16 +43,18 @@ def ours(run: Settings) -> Results:
         adapted = teaching.by_symmetry(model, target.train, target.unlabelled, rate, seed)
         tried.append({"seconds": time.process_time() - start} | _scored(adapted, target))
 
-    def from_scratch(origin: Device, target: Device, turns: int) -> Results:
-        start = teaching.fit(origin.train, seed, turns, run["draws"])
-        return _scored(teaching.by_symmetry(start, target.train, target.unlabelled, seed=seed), target)
+    def from_scratch(origin: Device, target: Device, turns: int = 3, balance: bool = True) -> Results:
+        start = teaching.fit(origin.train, seed, turns, run["draws"], balance)
+        moved = teaching.by_symmetry(start, target.train, target.unlabelled, seed=seed, balance=balance)
+        return _scored(moved, target)
 
     labelled_only = teaching.by_symmetry(model, target.train, target.unlabelled[:0], seed=seed)
     ablations = {
         "no-unlabelled": _scored(labelled_only, target),
-        "no-rotation": from_scratch(origin, target, 1),
+        "no-rotation": from_scratch(origin, target, turns=1),
+        "no-balancing": from_scratch(origin, target, balance=False),
         "no-adapting": _scored(model, target),
-        "differenced": from_scratch(_differenced(origin), _differenced(target), 3),
+        "differenced": from_scratch(_differenced(origin), _differenced(target)),
         "ar-steps": _scored(teaching.by_ar(model, target.train, target.unlabelled, seed=seed), target),
     }
     return {"tried": tried, "ablations": ablations}

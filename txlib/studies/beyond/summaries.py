@@ -73,3 +73,9 @@ def phase_runs(fleet: str) -> pd.DataFrame:
         for name, attempt in record.results.get("ablations", {}).items():
             rows.append(record.settings | {"method": name, "error": error(attempt), "seconds": np.nan})
     return pd.DataFrame(rows)
+
+
+def side_by_side(runs: pd.DataFrame, by: str = "method") -> pd.DataFrame:
+    """The errors of `phase_runs`, with a column for each value of `by`."""
+    rest = [name for name in ("fleet", "target", "method", "seed") if name != by]
+    return runs.pivot_table("error", rest, by, sort=False).reset_index()
