@@ -143,15 +143,24 @@ page.figure(
     plots.dtw(calls),
     "mao-dtw-calls",
     "What DTW did with the close calls, on the three simulated targets and the three measured ones.",
-    "ALT-DTW",
+    "Bars for six targets. DTW mends more labels than it spoils on most, but not on simulated No. 2.",
     Source.RECORDS,
 )
 
 # %% tags=["hide-input"]
 page.verdict(*claims.named("dtw"))
 
+# %% tags=["remove-cell"]
+total = calls.sum()
+assert total["mended"] > total["spoiled"] and calls["mended"]["no2"] < calls["spoiled"]["no2"]
+page.glue(
+    ar_asked=total["asked"] / total["windows"], ar_net=(total["mended"] - total["spoiled"]) / total["windows"]
+)
+
 # %% [markdown]
-# TODO-DTW
+# It does, though not on every target. But it is asked about only {glue:text}`ar_asked:.1%` of the windows, so
+# its net gain is {glue:text}`ar_net:.1%` of the labels. When the source model is wrong, it is seldom in
+# doubt.
 #
 # ## Step 3: supplement
 #

@@ -130,7 +130,9 @@ assert (
     and ours["family"] < 0.92
 )
 assert ours["from-tc10"] < triangle["from-tc10"] and ours["family"] < triangle["family"]
-assert (ours[:4] > accuracy.loc["csae"][:4]).all()
+learned = accuracy.loc[["ours", "extra-trees", "boosting", "csae"]]
+assert learned["unseen-source"].idxmax() == learned["from-tc10"].idxmin() == "ours"
+assert ours["within-tc10"] < learned.loc[["extra-trees", "boosting"], "within-tc10"].min()
 assert abs(ours - accuracy.loc["extra-trees"])["unseen-source"] < 0.02
 page.glue(
     better_lead=lead,
@@ -155,8 +157,12 @@ page.glue(
 #   below the triangle.
 #
 # Every method does worst on the Egyptian samples, and much better when all sources are pooled. So the sources
-# differ in how gases map to labels, which no training on the others can reveal. Trained on TC 10 alone, our
-# model is behind the triangle. The remedy is local labels, in {doc}`the next chapter <another_fleet>`.
+# differ in how gases map to labels, which no training on the others can reveal. The remedy is local labels,
+# in {doc}`the next chapter <another_fleet>`.
+#
+# With TC 10 alone to learn from, our design is a poor choice. It is behind both kinds of tree on those cases,
+# and behind the triangle and every learned rival on the other sources. So prefer the triangle to the `tc10`
+# model, until you have adapted it to your fleet.
 #
 # ## Knowing when not to answer
 #

@@ -91,7 +91,7 @@ page.table(
 # %% [markdown]
 # ## Table 3, at full size
 #
-# SEEDS-NOTE
+# Each method runs on each simulated target from three source networks, one for each seed.
 
 # %% tags=["hide-input"]
 runs = summaries.transfer_runs(transfer.SIMULATED)
@@ -99,7 +99,8 @@ page.figure(
     plots.costs(runs, "epochs", reported.TABLE_3),
     "mao-epochs",
     "Our version of Table 3: epochs to the goal on the simulated targets.",
-    "ALT-EPOCHS",
+    "Three dot plots by method. AR is first on target 1. "
+    "On the others it often never reaches the goal, while most rivals do.",
     Source.RECORDS,
 )
 
@@ -117,20 +118,45 @@ page.figure(
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+epochs = summaries.median_cost(runs, "epochs")
+assert epochs["no1"].idxmin() == "ar" and (epochs.loc["ar"] > epochs.loc["fine-tuning"]).sum() == 2
+ar_runs = runs.query("method == 'ar'")
+page.glue(methods_stuck=np.isinf(ar_runs["epochs"]).sum(), methods_runs=len(ar_runs))
+
 # %% [markdown]
-# TODO-EPOCHS
+# AR is first on No. 1, but behind plain fine-tuning on the other two. In {glue:text}`methods_stuck` of its
+# {glue:text}`methods_runs` runs it never reaches the goal. It is learning to treat four faults alike, while
+# the goal rewards a method that leans towards the target's commonest one.
 #
+# Perhaps the paper meant 94 % on each method's own training windows. That does not rescue it: even in the runs
+# that last all 40 epochs, AR never gets there.
+
+# %% tags=["hide-input"]
+own = runs.assign(own=runs["own_accuracy"].map(max)).iloc[::-1]
+page.figure(
+    plots.dots(own, "method", {"own": "One target and seed"}, "Best accuracy on its own training windows"),
+    "mao-own-accuracy",
+    "Running accuracy in training, with dropout on, up to the end of each race on the simulated targets.",
+    "Eight rows of dots. Both AR rows lie well under 94 %, and under fine-tuning.",
+    Source.RECORDS,
+)
+
+# %% tags=["remove-cell"]
+assert own.query("method == 'ar'")["own"].max() < scores.GOAL
+
+# %% [markdown]
 # ## Is AR first when counted in steps?
 #
-# An epoch is one pass through a method's own training set, and AR's set is several times the largest of its
-# rivals'. Replay then adds a second step to most batches. So epochs flatter it.
+# An epoch is one pass through a method's own training set, and AR's set is much the largest. Replay then adds
+# a second step to most batches. So epochs flatter it.
 
 # %% tags=["hide-input"]
 page.figure(
     plots.costs(runs, "steps"),
     "mao-steps",
     "Optimiser steps to the goal on the simulated targets.",
-    "ALT-STEPS",
+    "Three dot plots on a logarithmic axis. Where AR arrives, it takes several times the steps of fine-tuning.",
     Source.RECORDS,
 )
 
@@ -138,7 +164,8 @@ page.figure(
 page.figure(
     plots.costs(runs, "seconds"),
     "mao-seconds",
-    "Processor time to the goal on the simulated targets, on one thread, with set-up.",
+    "Processor time to the goal on the simulated targets, on one thread, with set-up. "
+    "All of a seed's runs share one processor.",
     "Three dot plots on a logarithmic axis. Freeze and fine-tuning take the least time.",
     Source.RECORDS,
 )
@@ -200,8 +227,33 @@ page.figure(
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+recall = everyone.groupby("method")[["never_had", "unseen_balanced"]].mean()
+forgetful = recall["never_had"][["fine-tuning", "freeze", "acr", "em", "lautum"]]
+of_eight = recall["unseen_balanced"][list(METHODS)]
+assert forgetful.max() < 0.4 and of_eight.idxmax() in ("ar", "ar-no-replay")
+assert recall["unseen_balanced"]["statistics-raw"] > 0.99
+page.glue(
+    methods_forgetful=forgetful.max(),
+    methods_ar=recall["never_had"]["ar"],
+    methods_untouched=recall["never_had"]["untouched"],
+    methods_balanced=of_eight["ar"],
+    methods_tuned=of_eight["fine-tuning"],
+)
+
 # %% [markdown]
-# TODO-NEVER
+# Here is AR's real merit, which the paper's own yardstick cannot show. It finds {glue:text}`methods_ar:.0%`
+# of the faults that the target never had. Five of its six rivals find {glue:text}`methods_forgetful:.0%` or
+# less, down from the {glue:text}`methods_untouched:.0%` that they started with. Over all four faults, AR
+# scores {glue:text}`methods_balanced:.0%` and fine-tuning {glue:text}`methods_tuned:.0%`.
+#
+# Logistic regression on raw statistics still beats them all.
+#
+# ## Recap
+#
+# - On the simulated fleet, AR does not win the paper's race: not in epochs, steps or seconds.
+# - That race rewards forgetting, because its test windows lack the target's missing faults.
+# - On all four faults, AR is far ahead of its rivals. Replay has little to do with it.
 #
 # ## Quiz
 #
@@ -282,7 +334,7 @@ assert abs(more - seen / (reported.TABLE_3.no1["fine-tuning"] * 1328)) < 0.03, "
 # ```{solution-start} methods-own
 # :class: dropdown
 # ```
-# The supplement alone keeps BG alive. It is the part of AR that its rivals lack.
+# The supplement alone keeps BG alive. No rival has one.
 #
 # *Common mistake.* Training `source_network` itself, which spoils it for every later run.
 

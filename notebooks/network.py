@@ -161,18 +161,25 @@ page.figure(
     plots.attention(found),
     "mao-attention-weights",
     "Mean attention weights on unseen events of the simulated source.",
-    "ALT-ATTENTION",
+    "Two panels of five lines. By place in the window they are nearly flat. By size of step they rise gently.",
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+by_size = 28 * np.mean([each["by_size"] for each in found], axis=0)
+assert by_size[0] < 1 < by_size[-1] < 2
+page.glue(attention_least=by_size[0], attention_most=by_size[-1])
+
 # %% [markdown]
-# TODO-ATTENTION
+# It hardly chooses. A window's largest step gets {glue:text}`attention_most:.1f` times an equal share, and
+# its smallest {glue:text}`attention_least:.1f` times. These weights do not point to the moment that gave the
+# fault away.
 #
 # ## Recap
 #
 # - The FCNN describes each step alone, attention weighs the steps, and the BiLSTM reads them in order.
 # - The extractor gives 512 features, and a one-layer head turns them into four probabilities.
-# - Attention weights are worth plotting before they are believed.
+# - The trained attention is nearly even, with a slight lean towards large steps.
 #
 # ## Quiz
 #

@@ -109,15 +109,40 @@ page.figure(
     "mao-levels",
     "What a higher level buys and costs, on simulated events. The delay runs from the fault's onset. "
     "The upright line is the paper's 0.7; the levels are not evenly spaced.",
-    "ALT-LEVELS",
+    "Three panels. Accuracy is nearly flat until a level of 0.9. Above it, delays grow and fewer events are answered.",
     Source.RECORDS,
 )
 
 # %% tags=["hide-input"]
 page.verdict(*claims.named("ten-minutes"))
 
+# %% tags=["remove-cell"]
+on_source, on_targets = levels.loc["source"], levels.drop("source", level="target")
+assert abs(on_source["accuracy"][0.7] - on_source["accuracy"][0.0]) < 0.02
+assert on_source["accuracy"][0.99] > on_source["accuracy"][0.7] + 0.04
+page.glue(
+    level_none=on_source["accuracy"][0.0],
+    level_paper=on_source["accuracy"][0.7],
+    level_high=on_source["accuracy"][0.99],
+    level_wait=on_source["mean_minutes"][0.99] - on_source["mean_minutes"][0.7],
+    level_target=on_targets["accuracy"].xs(0.99, level="level").min(),
+)
+
 # %% [markdown]
-# TODO-LEVELS
+# On the source, 0.7 buys almost nothing: {glue:text}`level_paper:.1%` of verdicts are right, against
+# {glue:text}`level_none:.1%` with no level at all. The network is too sure of itself for so low a bar. At
+# 0.99 it is right {glue:text}`level_high:.1%` of the time, for {glue:text}`level_wait:.0f` more minutes of
+# waiting. For a fault that lasts an hour, that may be a good trade.
+#
+# No level makes an unadapted network safe. Even at 0.99, only {glue:text}`level_target:.0%` of its verdicts
+# on the worst target are right.
+#
+# ## Recap
+#
+# - The monitor waits for 30 good readings after an alarm, and then for a confident window.
+# - On our simulated source, a level of 0.7 filters out almost no errors. A level of 0.99 does, for a few
+#   minutes' delay.
+# - Confidence is no warning that a network is on the wrong transformer.
 #
 # ## Quiz
 #

@@ -138,8 +138,25 @@ page.figure(
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+means = runs.groupby("network")[["held_out", "unseen"]].mean()
+drop = 100 * (means["held_out"] - means["unseen"])
+assert drop.min() > 3 and means["unseen"][networks.PROPOSED] < means["unseen"]["fcnn"]
+page.glue(
+    source_shuffled=means["held_out"][networks.PROPOSED],
+    source_unseen=means["unseen"][networks.PROPOSED],
+    source_drop=drop[networks.PROPOSED],
+    source_fcnn=means["unseen"]["fcnn"],
+)
+
 # %% [markdown]
-# TODO-LEAK
+# The proposed network averages {glue:text}`source_shuffled:.1%` on the shuffled split, and
+# {glue:text}`source_unseen:.1%` on unseen events. So {glue:text}`source_drop:.0f` points come from
+# recognising events that it has met. Its lead goes too: on unseen events, plain FCNN scores
+# {glue:text}`source_fcnn:.1%`.
+#
+# How large the leak is in the paper's own data, nobody outside can say. It depends on how much one event
+# differs from the next, which in our simulator is an assumption.
 #
 # ## Does it need a network at all?
 #
@@ -158,12 +175,29 @@ page.figure(
     plots.dots(everything.reset_index(drop=True), "method", both, "Accuracy"),
     "mao-simple",
     "The paper's network beside simpler choices, on the simulated source.",
-    "ALT-SIMPLE",
+    "Five rows of dots. Both rows with raw input sit at 100 %. "
+    "With differenced input, the statistics beat both networks on unseen events.",
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+unseen = everything.groupby("method")["unseen"].mean()
+assert unseen["statistics"] > unseen[[networks.PROPOSED, "compact"]].max()
+assert unseen[["compact-raw", "statistics-raw"]].min() > 0.995
+page.glue(source_simple=unseen["statistics"])
+
 # %% [markdown]
-# TODO-SIMPLE
+# On unseen events, nine statistics beat the network, with {glue:text}`source_simple:.1%`. And without
+# differencing the task is trivial for either: the faulted phase is the one with the large current. That
+# follows from the paper's own account of a fault, on which our simulator is built. Differencing throws that
+# level away, and leaves the network to judge from the flicker.
+#
+# ## Recap
+#
+# - With the paper's recipe, its network averages {glue:text}`source_shuffled:.1%` on a shuffled split of
+#   simulated windows.
+# - On unseen events it falls to {glue:text}`source_unseen:.1%`, and is no better than plain FCNN.
+# - A few statistics do better, and keeping the level of the current does far better.
 #
 # ## Quiz
 #
