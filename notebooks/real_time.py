@@ -3,7 +3,7 @@
 #
 # ```{admonition} Goals
 # :class: tip
-# Put the trained network to work on a running log. See how the monitor copes with gaps and with a second
+# Put a trained model to work on a running log. See how the monitor copes with gaps and with a second
 # fault, and judge whether the paper's confidence level of 0.7 is well chosen. About 25 minutes.
 # ```
 
@@ -14,14 +14,14 @@ seed = 0
 # %% tags=["hide-input"]
 import numpy as np
 
-from txlib.currents import fleet, windows
+from txlib.currents import fleet, statistical, windows
 from txlib.currents.monitor import Monitor
 from txlib.currents.windows import FAULTS
 from txlib.plots import currents as signal_plots
 from txlib.plots import mao as plots
 from txlib.publish import interactive, page
 from txlib.publish.page import Source
-from txlib.studies.mao import claims, monitoring, setups, source, summaries
+from txlib.studies.mao import claims, monitoring, summaries
 
 # %% [markdown]
 # ## Alarm, wait, report
@@ -38,11 +38,14 @@ from txlib.studies.mao import claims, monitoring, setups, source, summaries
 # \quad \text{with} \quad \max_k p_k(t) > 0.7
 # ```
 #
-# We train a small network on the simulated source, and follow the rule by hand on a fresh event.
+# The rule works with any model that gives probabilities. The full network takes minutes to train, so the live
+# cells use the {doc}`statistical baseline <source_training>`, fitted on the simulated source. We follow the
+# rule by hand on a fresh event.
 
 # %%
-network, _ = source.fit(setups.settings(profile, "simulated", setups.FULL, seed=seed))
-probabilities = monitoring.window_probabilities(network)
+known = fleet.device("source", seed).train
+model = statistical.classifier().fit(known.readings, known.faults)
+probabilities = monitoring.window_probabilities(model.predict_proba)
 _, event = next(fleet.events("source", "unseen", FAULTS.index("BG")))
 
 readings = windows.clean(event.readings)
@@ -77,23 +80,28 @@ log[35:43] = np.nan
 messages = list(Monitor(probabilities).watch(log))
 assert [message.kind for message in messages] == ["alarm", "verdict", "cleared", "alarm", "verdict"]
 page.figure(
-    signal_plots.monitoring(windows.clean(log), monitoring.running_probabilities(network, log), messages),
+    signal_plots.monitoring(
+        windows.clean(log), monitoring.running_probabilities(model.predict_proba, log), messages
+    ),
     "mao-monitor",
     "The monitor on a simulated log: BG with a gap, then ABCG. Each verdict rests on the shaded window.",
     "Above, three currents with two faults, and lines at each alarm, verdict and clearing. "
     "Below, the four probabilities over time.",
-    Source.QUICK,
+    Source.LIVE,
 )
 
 # %% [markdown] tags=["book-only"]
 # ## Try it
 #
-# Drag through another simulated event, and move the level. The messages at every level were worked out by the
-# real monitor, with this page's small network.
+# Drag through a simulated AG fault on target No. 1, and move the level. We chose an event on which the model
+# starts in doubt. The messages at every level were worked out by the real monitor.
 
 # %% tags=["book-only", "remove-input"]
-_, third = next(fleet.events("no1", "unseen", FAULTS.index("ABCG")))
-interactive.replay(third.readings, monitoring.running_probabilities(network, third.readings), probabilities)
+for _, third in fleet.events("no1", "unseen", FAULTS.index("AG")):
+    chances = monitoring.running_probabilities(model.predict_proba, third.readings)
+    if chances[50:54].max() < 0.7:
+        break
+interactive.replay(third.readings, chances, probabilities)
 
 # %% [markdown]
 # ## Is 0.7 a good level?

@@ -17,32 +17,34 @@ from txlib.studies.mao import setups, source
 from txlib.studies.study import Canary, Profile, Results, Settings, Study
 
 LEVELS = (0.0, 0.5, 0.6, CONFIDENCE, 0.8, 0.9, 0.95, 0.99, 0.999)
+Classify = Callable[[np.ndarray], np.ndarray]
 
 
-def window_probabilities(network: Network) -> Callable[[np.ndarray], np.ndarray]:
-    """A network as the monitor takes it, remembering each window so that other levels cost nothing more."""
+def window_probabilities(of_windows: Classify) -> Classify:
+    """A classifier as the monitor takes it, remembering each window so that other levels cost nothing more."""
 
     @cache
     def of_bytes(window: bytes) -> np.ndarray:
-        return network.probabilities(networks.inputs(np.frombuffer(window).reshape(1, WINDOW, len(PHASES))))[
-            0
-        ].numpy(force=True)
+        return of_windows(np.frombuffer(window).reshape(1, WINDOW, len(PHASES)))[0]
 
     return lambda window: of_bytes(window.tobytes())
 
 
-def running_probabilities(network: Network, log: np.ndarray) -> np.ndarray:
+def running_probabilities(of_windows: Classify, log: np.ndarray) -> np.ndarray:
     """The probabilities of the window that ends at each reading; NaN unless it lies wholly in a fault."""
     windows = sliding_window_view(clean(log), WINDOW, axis=0).transpose(0, 2, 1)
     usable = (windows.max(axis=2) > ALARM_MILLIAMPS / 2).all(axis=1)
     chances = np.full((len(log), len(FAULTS)), np.nan)
-    chances[WINDOW - 1 :][usable] = network.probabilities(networks.inputs(windows[usable])).numpy(force=True)
+    chances[WINDOW - 1 :][usable] = of_windows(windows[usable])
     return chances
 
 
 def replay(network: Network, events: list[Event], levels: tuple[float, ...] = LEVELS) -> list[Results]:
     """For each level: how many events got a verdict, a right one, one at the first try, and the delays."""
-    probabilities, outcomes = window_probabilities(network), []
+    probabilities = window_probabilities(
+        lambda each: network.probabilities(networks.inputs(each)).numpy(force=True)
+    )
+    outcomes = []
     for level in levels:
         right, prompt, minutes = 0, 0, []
         for event in events:
