@@ -38,10 +38,12 @@ sphinx:
     html_copy_source: false
     html_theme_options:
       use_download_button: false
+      navbar_persistent: []
       footer_content_items: [copyright.html]
     html_context:
       default_mode: auto
     language: en
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
+    nb_merge_streams: true
     nb_output_stderr: error

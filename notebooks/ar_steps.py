@@ -94,7 +94,7 @@ page.glue(ar_moved=moved)
 # ```
 #
 # A **pseudolabel** is a guess that is then used as if it were a label. As printed, eq. 5 takes the logarithm
-# of zero, so we read it the usual way round. A close call is then one where a rival class is at least 82 % as
+# of zero, so we read it the usual way round. A close call is then one where a rival class is at least 82% as
 # likely as the best:
 #
 # ```{math}
@@ -215,16 +215,20 @@ assert torch.allclose(ar.replay_target(before, after, majority=2), by_hand)
 
 # %% [markdown]
 # Notice that the target is almost the *old* output. So the extra step pulls the network back to where it just
-# was, with a slight lean towards the commonest fault. Now we train.
+# was, with a slight lean towards the commonest fault. Now we train, with a falling learning rate that
+# suits so small a network.
 
 # %%
 pretrained = deepcopy(network)
 objective = ar.Replay(balanced, majority=FAULTS.index("CG"))
-for _ in training.train(network, objective, [run["rate"]] * 4, run["batch"], seed):
+rates = [3e-3, 3e-3, 1e-3, 1e-3, 3e-4, 1e-4]
+for _ in training.train(network, objective, rates, run["batch"], seed):
     pass
 print(f"After AR, at reduced size: {on_unseen(network):.0%}")
 
 # %% [markdown]
+# At this size the score swings from seed to seed, so it shows only that the steps fit together.
+#
 # ## Which steps matter?
 #
 # An **ablation** takes one part out and looks at what is lost. We run AR and eight variants on each simulated
@@ -338,7 +342,7 @@ assert abs(share - scores.accuracy(matrix)) < 0.005, "Give the share that agrees
 #
 # ```{exercise} Level 3
 # :label: ar-labelled-only
-# Train a `deepcopy` of `pretrained` for four epochs on `task.labelled` alone. Put it in `plain`, and look at
+# Train a `deepcopy` of `pretrained` with the same `rates` on `task.labelled` alone. Put it in `plain`, and look at
 # its recall on each fault of `target.unseen`. What has become of BG?
 # ```
 #
@@ -352,7 +356,7 @@ assert abs(share - scores.accuracy(matrix)) < 0.005, "Give the share that agrees
 
 # %% tags=["solution"]
 plain = deepcopy(pretrained)
-for _ in training.train(plain, task.labelled, [run["rate"]] * 4, run["batch"], seed):
+for _ in training.train(plain, task.labelled, rates, run["batch"], seed):
     pass
 confused = scores.confusion(target.unseen.faults, source.predict(plain, target.unseen, run))
 print({fault: f"{recall:.0%}" for fault, recall in zip(FAULTS, scores.recalls(confused), strict=True)})

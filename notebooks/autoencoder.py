@@ -108,9 +108,11 @@ assert torch.allclose(stack.error(layers, x[None], x[None]), error)
 #
 # ```{math}
 # :label: wang-sparse
-# \hat\rho_j = \frac1m \sum_{i=1}^m h_j^{(i)}, \qquad
-# J_\text{sparse} = J + \beta \sum_j \left[ \rho \log\frac{\rho}{\hat\rho_j}
+# \begin{aligned}
+# \hat\rho_j &= \frac1m \sum_{i=1}^m h_j^{(i)} \\
+# J_\text{sparse} &= J + \beta \sum_j \left[ \rho \log\frac{\rho}{\hat\rho_j}
 #   + (1-\rho)\log\frac{1-\rho}{1-\hat\rho_j} \right]
+# \end{aligned}
 # ```
 #
 # The bracket is zero when $\hat\rho_j = \rho$, and grows on either side. The weight $\beta$ says how much it

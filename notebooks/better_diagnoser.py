@@ -115,7 +115,7 @@ page.table(
     .rename(index=NAMES)
     .rename_axis("Method"),
     "Mean accuracy over repeats. “All pooled” and “within TC 10” are nested five-fold cross-validation. "
-    "A rule that gives no diagnosis counts as wrong.",
+    "A rule that gives no diagnosis, or only a family as Doernenburg's does, counts as wrong.",
     Source.RECORDS,
 )
 
@@ -150,13 +150,13 @@ page.glue(
 #
 # - **Eight points above the triangle on unseen sources.** We gain {glue:text}`better_lead:.1f`. If T1 must
 #   also be told from T2, we gain {glue:text}`better_six:.1f`.
-# - **The triangle's {glue:text}`better_triangle:.1%` within TC 10**, on the way to the paper's 93.6 %. We
+# - **The triangle's {glue:text}`better_triangle:.1%` within TC 10**, on the way to the paper's 93.6%. We
 #   reach {glue:text}`better_within:.1%`. The triangle was drawn up on those very cases, which is hard to beat
 #   from outside.
-# - **The right family 92 % of the time on unseen sources.** We reach {glue:text}`better_family:.1%`, a little
+# - **The right family 92% of the time on unseen sources.** We reach {glue:text}`better_family:.1%`, a little
 #   below the triangle.
 #
-# Every method does worst on the Egyptian samples, and much better when all sources are pooled. So the sources
+# Every learned method does worst on the Egyptian samples, and much better when all sources are pooled. So the sources
 # differ in how gases map to labels, which no training on the others can reveal. The remedy is local labels,
 # in {doc}`the next chapter <another_fleet>`.
 #
@@ -166,7 +166,7 @@ page.glue(
 #
 # ## Knowing when not to answer
 #
-# A model is **calibrated** if answers given with 70 % confidence are right 70 % of the time. Networks are
+# A model is **calibrated** if answers given with 70% confidence are right 70% of the time. Networks are
 # usually too sure. We multiply the logits by one factor, chosen so that mean confidence equals accuracy on
 # sources that were left out.
 

@@ -4,7 +4,7 @@
 # ```{admonition} Goals
 # :class: tip
 # Chain two CSAEs into the paper's classifier, and score it on cases that it has not seen. Compare it with the
-# paper's 93.6 %, and find out which of its parts earn their place. About 35 minutes.
+# paper's 93.6%, and find out which of its parts earn their place. About 35 minutes.
 # ```
 
 # %% tags=["parameters"]
@@ -194,7 +194,7 @@ assert abs(final["csae-written"] - plateau) < 0.005 and final["csae-log"] < fina
 page.glue(dbn_plateau=plateau)
 
 # %% [markdown]
-# With log ratios, pre-training gives just the head start that the paper describes. As written, the typical
+# With log ratios, pre-training gives just the early lead that the paper describes. As written, the typical
 # CSAE network sticks at {glue:text}`dbn_plateau:.3f`. That is exactly the error of a network which ignores
 # its input, and answers with how common each fault is.
 #
@@ -202,7 +202,7 @@ page.glue(dbn_plateau=plateau)
 #
 # ```{admonition} The paper says
 # :class: paper
-# *Table 6.* Over five folds, CSAE is right in 93.6 ± 6.22 % of cases, and BP in 84.1 ± 2.44 %.
+# *Table 6.* Over five folds, CSAE is right in 93.6 ± 6.22% of cases, and BP in 84.1 ± 2.44%.
 # ```
 #
 # The paper changes three things at once between BP and CSAE. We add them one at a time: pre-training as plain
@@ -247,7 +247,7 @@ page.glue(dbn_written=found["csae-written"].accuracy, dbn_log=log["csae"].accura
 #
 # ```{admonition} The paper says
 # :class: paper
-# *Table 5.* CSAE gets 100 % of TF1 and 83.3 % of PD. BP gets 86.6 % of both TF1 and HED.
+# *Table 5.* CSAE gets 100% of TF1 and 83.3% of PD. BP gets 86.6% of both TF1 and HED.
 # ```
 #
 # We read TF1 as T1/T2, and HED as D2. The share of a class that is found is its **recall**.
@@ -287,7 +287,7 @@ page.glue(
 # As written, neither network ever finds a partial discharge. With log ratios, CSAE's weakest class is the
 # very one that the paper reports as perfect.
 #
-# ## Why not 93.6 %?
+# ## Why not 93.6%?
 #
 # We can try several explanations. All these figures are for CSAE with log ratios.
 #

@@ -115,8 +115,8 @@ page.glue(faults_low=low, faults_high=high, faults_lucky=np.mean(measured >= 0.9
 # ```
 #
 # ```{quiz} A method gets 23 of 25 test cases right. What can you say of its true accuracy?
-# - [ ] It is 92 %. | That is only the score on these 25. Another 25 would give another.
-# - [x] It could easily be 80 %. | A method that is right four times in five scores this well about one time
+# - [ ] It is 92%. | That is only the score on these 25. Another 25 would give another.
+# - [x] It could easily be 80%. | A method that is right four times in five scores this well about one time
 #   in ten.
 # - [ ] Nothing at all. | The test does rule out a poor method. It just cannot pin down a good one.
 # ```

@@ -39,7 +39,7 @@ these = gas_cases.named(cases)
 #
 # ```{admonition} The paper says
 # :class: paper
-# *Table 3.* With K = 15, k-NN is right in 90 % of cases.
+# *Table 3.* With K = 15, k-NN is right in 90% of cases.
 # ```
 
 # %%
@@ -90,7 +90,7 @@ page.glue(rivals_rarest=rarest)
 #
 # ```{admonition} The paper says
 # :class: paper
-# *Table 4.* Of the RBF, polynomial and sigmoid kernels, RBF does best, at 79.9 %.
+# *Table 4.* Of the RBF, polynomial and sigmoid kernels, RBF does best, at 79.9%.
 # ```
 #
 # The paper gives neither $\gamma$ nor $C$, the price of a misplaced case. A rival left at its defaults is a
@@ -334,7 +334,7 @@ assert np.isclose(naive, 2 * stats.t.sf(d.mean() / stats.sem(d), len(d) - 1)), "
 #
 # ```{exercise} Level 3
 # :label: rivals-grid
-# The paper has five folds of 25 cases, and reports 93.6, 84.1, 90.0 and 79.9 %. Which of these could be a
+# The paper has five folds of 25 cases, and reports 93.6, 84.1, 90.0 and 79.9%. Which of these could be a
 # mean of five such folds? Put them in the list `fits`.
 # ```
 #
@@ -344,7 +344,7 @@ assert np.isclose(naive, 2 * stats.t.sf(d.mean() / stats.sem(d), len(d) - 1)), "
 # Such a mean is a whole number of cases out of 125. Only CSAE's is. The others may be means over classes,
 # which is why our rules accept either kind of average.
 #
-# *Common mistake.* Accepting 90 % because it is round. It would be 112½ cases.
+# *Common mistake.* Accepting 90% because it is round. It would be 112½ cases.
 
 # %% tags=["solution"]
 possible = {round(100 * count / 125, 1) for count in range(126)}

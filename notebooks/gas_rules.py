@@ -100,7 +100,7 @@ ethylene, acetylene = 100 * c2h4 / total, 100 * c2h2 / total
 by_hand = "T3" if ethylene >= 50 and acetylene < 15 else "another zone"
 
 assert duval.triangle([sample])[0] == by_hand
-print(f"{ethylene:.0f} % ethylene and {acetylene:.0f} % acetylene: {by_hand}")
+print(f"{ethylene:.0f}% ethylene and {acetylene:.0f}% acetylene: {by_hand}")
 
 # %% tags=["hide-input"]
 page.figure(
@@ -268,17 +268,17 @@ page.glue(rules_first=squeezed[0], rules_third=squeezed[2])
 #
 # ```{exercise} Level 1
 # :label: rules-read
-# Read the triangle. Of a sample's three gases, 60 % is methane, 38 % ethylene and 2 % acetylene. Put its
+# Read the triangle. Of a sample's three gases, 60% is methane, 38% ethylene and 2% acetylene. Put its
 # zone, in quotes, in `zone`.
 # ```
 #
 # ```{solution-start} rules-read
 # :class: dropdown
 # ```
-# With so little acetylene the point hugs the right-hand edge, where the zones are thermal. It is 38 % of the
+# With so little acetylene the point hugs the right-hand edge, where the zones are thermal. It is 38% of the
 # way from the methane corner to the ethylene corner: T2.
 #
-# *Common mistake.* Measuring from the wrong corner. A corner is 100 % of the gas that is written beside it.
+# *Common mistake.* Measuring from the wrong corner. A corner is 100% of the gas that is written beside it.
 
 # %% tags=["solution"]
 zone = "T2"
@@ -318,7 +318,7 @@ assert said == duval.triangle([[0, 6, 0, 3, 0]])[0], "Give the gases in the orde
 #
 # ```{exercise} Level 2
 # :label: rules-error
-# Suppose that the laboratory's readings scatter by 15 %: multiply each by a draw from `lognormal(0, 0.15)`.
+# Suppose that the laboratory's readings scatter by 15%: multiply each by a draw from `lognormal(0, 0.15)`.
 # How often does that change the triangle's verdict on `cases.gases`? Put the share, from 0 to 1, in
 # `changed`.
 # ```

@@ -40,13 +40,13 @@ page.glue(
 )
 
 # %% [markdown]
-# - **Gases in the oil.** {cite:t}`wang2016` report 93.6 % for an autoencoder. On the same public cases we get
+# - **Gases in the oil.** {cite:t}`wang2016` report 93.6% for an autoencoder. On the same public cases we get
 #   {glue:text}`front_written:.1%`, or {glue:text}`front_log:.1%` after a small repair. Duval's triangle, a
 #   rule that needs no computer, gets {glue:text}`front_triangle:.1%`. {doc}`Part I <gas_rules>`
-# - **Three-phase currents.** {cite:t}`mao2022` report 95.37 % on private data. On a simulated fleet we get
+# - **Three-phase currents.** {cite:t}`mao2022` report 95.37% on private data. On a simulated fleet we get
 #   {glue:text}`front_shuffled:.1%` by their test, but {glue:text}`front_unseen:.1%` on events that the
-#   network has not met. Their transfer method, AR, is not the fastest, as they claim. It is the best of those
-#   compared at keeping faults that a new device never had. {doc}`Part II <signals>`
+#   network has not met. Their method for new devices, AR, is not the fastest. But it beats its rivals
+#   at keeping faults that a device never had. {doc}`Part II <signals>`
 # - **Our own methods.** On unseen fleets our gas model beats the triangle by {glue:text}`front_lead:.1f`
 #   points. On measured generator currents we cut AR's error from {glue:text}`front_ar:.1%` to
 #   {glue:text}`front_ours:.1%`. Both fall short of what we aimed for. {doc}`Part III <better_diagnoser>`

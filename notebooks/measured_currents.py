@@ -12,7 +12,6 @@ profile = "quick"
 seed = 0
 
 # %% tags=["hide-input"]
-
 from txlib.currents import measured, scores, statistical
 from txlib.currents.windows import FAULTS
 from txlib.datasets import generators
@@ -37,13 +36,14 @@ fleet, these = current_cases.load()
 
 # %%
 device = fleet.device(fleet.SOURCE, seed)
-examples = [device.unseen.readings[device.unseen.faults == fault][0] for fault in range(len(FAULTS))]
+of_each = (device.unseen.readings[device.unseen.faults == fault] for fault in range(len(FAULTS)))
+examples = [max(windows, key=lambda window: window.std()) for windows in of_each]
 
 # %% tags=["hide-input"]
 page.figure(
     signal_plots.panels({"Current (A)" if fleet is measured else "Current (mA)": examples}, 1, "readings"),
     "measured-windows",
-    f"One window of each fault ({these}).",
+    f"The strongest window of each fault ({these}).",
     "Four panels of three currents. In the first three, one phase is larger than the others.",
     Source.LIVE,
 )
@@ -94,7 +94,7 @@ page.figure(
     plots.dots(networks, "network", both, "Accuracy"),
     "measured-networks",
     "Table 2 on the measured source. A mark is one seed.",
-    "All four networks score 100 % on the shuffled split, and a little less on unseen settings.",
+    "All four networks score 100% on the shuffled split, and a little less on unseen settings.",
     Source.RECORDS,
 )
 
@@ -170,7 +170,7 @@ page.glue(
 # ```{quiz} What can these recordings tell us about the paper?
 # - [x] Whether its methods rank as it says on other data. | A method that is better only on one private data
 #   set is of little use.
-# - [ ] Whether its 95.37 % is right. | That figure belongs to its own data, which these are not.
+# - [ ] Whether its 95.37% is right. | That figure belongs to its own data, which these are not.
 # - [ ] Nothing, because they are not from transformers. | They pose the same problem: four ground faults,
 #   three phases, and a change of device.
 # ```

@@ -61,7 +61,7 @@ window = networks.inputs(fleet.windows("source", "labelled").readings[:1])
 # ```
 #
 # A **convolution** slides one small set of weights along the series. **ReLU** sets negative sums to zero.
-# **Batch normalisation** keeps each filter's output at a steady scale. **Dropout** silences a random 30 % of
+# **Batch normalisation** keeps each filter's output at a steady scale. **Dropout** silences a random 30% of
 # the outputs in training, so that none becomes indispensable.
 #
 # A filter of length 1 covers a single step. So this FCNN sees no shapes in time: it describes each step on
@@ -86,9 +86,11 @@ assert torch.allclose(fcnn(window[:, order]), described[:, order], atol=1e-6)
 #
 # ```{math}
 # :label: mao-attention
-# \operatorname{softmax}(z)_t = \frac{e^{z_t}}{\sum_s e^{z_s}}, \qquad
+# \begin{gathered}
+# \operatorname{softmax}(z)_t = \frac{e^{z_t}}{\sum_s e^{z_s}} \\
 # \alpha = \frac{1}{32}\sum_c \operatorname{softmax}(U A_{\cdot c} + b), \qquad
 # \tilde A_{tc} = \alpha_t A_{tc}
+# \end{gathered}
 # ```
 #
 # The paper's eq. 4 goes on to add up the weighted steps. That would leave the BiLSTM no sequence to read, so

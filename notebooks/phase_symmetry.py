@@ -223,7 +223,7 @@ page.glue(
 # - [ ] Nothing that can be labelled. | Renaming the wires never takes a fault outside the four classes.
 # ```
 #
-# ```{quiz} Phase A's sensor reads 15 % high. What goes wrong if we rotate without balancing?
+# ```{quiz} Phase A's sensor reads 15% high. What goes wrong if we rotate without balancing?
 # - [x] The model is taught that any phase may read high. | It then takes a weak fault for a sensor's error,
 #   or the reverse.
 # - [ ] The labels no longer match the faulted phase. | They still do. It is the error that lands on the wrong

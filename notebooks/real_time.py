@@ -34,8 +34,7 @@ from txlib.studies.mao import claims, monitoring, summaries
 #
 # ```{math}
 # :label: mao-rule
-# \text{report } \arg\max_k p_k(t) \quad \text{at the first } t \ge t_\text{alarm} + 29
-# \quad \text{with} \quad \max_k p_k(t) > 0.7
+# t_\text{verdict} = \min \{\, t \ge t_\text{alarm} + 29 : \max_k p_k(t) > 0.7 \,\}
 # ```
 #
 # The rule works with any model that gives probabilities. The full network takes minutes to train, so the live

@@ -70,18 +70,18 @@ page.figure(
 # %% [markdown]
 # Those four facts are all that the paper gives. The rest of the simulator is **our assumption**:
 #
-# - **Phases are coupled.** A share of the fault current shows on the other two sensors. It varies by 15 %
+# - **Phases are coupled.** A share of the fault current shows on the other two sensors. It varies by 15%
 #   between events.
-# - **The contact is poor.** The current jitters by about 3 %, breaks briefly in 3 % of readings, and has calm
+# - **The contact is poor.** The current jitters by about 3%, breaks briefly in 3% of readings, and has calm
 #   and restless spells.
-# - **The load drifts.** All three currents wander slowly together, by about 4 %.
+# - **The load drifts.** All three currents wander slowly together, by about 4%.
 # - **Sensors differ.** Each has its own gain, and noise in proportion to the largest current.
-# - **Loggers fail.** They lose 0.4 % of values, and 0.2 % are wild. A quarter of events have a gap of 4 to 11
+# - **Loggers fail.** They lose 0.4% of values, and 0.2% are wild. A quarter of events have a gap of 4 to 11
 #   readings.
 # - **Unlabelled windows are mixed.** They hold the four faults in equal parts. The paper cannot know what its
 #   own held.
 #
-# We set the difficulty once, with the paper's simplest network alone, so that it scores near the paper's 93 %
+# We set the difficulty once, with the paper's simplest network alone, so that it scores near the paper's 93%
 # on the source and loses accuracy on the targets. Then we froze the simulator, before comparing any networks
 # or methods.
 

@@ -62,8 +62,10 @@ print("Mean loss by epoch:", np.round([np.mean(epoch.losses) for epoch in epochs
 #
 # ```{math}
 # :label: mao-scores
-# \text{recall} = \frac{TP}{TP + FN}, \qquad \text{precision} = \frac{TP}{TP + FP}, \qquad
+# \begin{gathered}
+# \text{recall} = \frac{TP}{TP + FN}, \qquad \text{precision} = \frac{TP}{TP + FP} \\[1ex]
 # F_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}}
+# \end{gathered}
 # ```
 
 # %%
@@ -99,13 +101,13 @@ page.verdict(*claims.named("order"))
 
 # %% [markdown]
 # The paper's order is FCNN-Attention-BiLSTM, FCNN-Attention, FCNN-BiLSTM-Attention, FCNN. Remember that we
-# set the simulator so that plain FCNN scores about 93 %. So the *gaps* between networks are a test of the
+# set the simulator so that plain FCNN scores about 93%. So the *gaps* between networks are a test of the
 # paper, and their general level is not. The rows for {doc}`measured generators <measured_currents>` owe
 # nothing to our simulator.
 #
 # ```{admonition} The paper says
 # :class: paper
-# *Fig. 6 and section 6.* The proposed network reaches 90 % after four epochs, stays above 94 % from epoch 35,
+# *Fig. 6 and section 6.* The proposed network reaches 90% after four epochs, stays above 94% from epoch 35,
 # and leads at every epoch.
 # ```
 
@@ -114,7 +116,7 @@ page.figure(
     plots.learning_curves(best),
     "mao-curves",
     "Our version of Fig. 6: each network's best run, on the shuffled split of the simulated source.",
-    "Accuracy rises and loss falls over forty epochs for four networks, whose curves cross many times.",
+    "Accuracy rises and loss falls over forty epochs for four networks. FCNN-BiLSTM-Attention soon nears 100%.",
     Source.RECORDS,
 )
 
@@ -141,11 +143,13 @@ page.figure(
 # %% tags=["remove-cell"]
 means = runs.groupby("network")[["held_out", "unseen"]].mean()
 drop = 100 * (means["held_out"] - means["unseen"])
+assert drop.idxmax() == means["held_out"].idxmax() == "fcnn-bilstm-attention"
 assert drop.min() > 3 and means["unseen"][networks.PROPOSED] < means["unseen"]["fcnn"]
 page.glue(
     source_shuffled=means["held_out"][networks.PROPOSED],
     source_unseen=means["unseen"][networks.PROPOSED],
     source_drop=drop[networks.PROPOSED],
+    source_worst_drop=drop.max(),
     source_fcnn=means["unseen"]["fcnn"],
 )
 
@@ -154,6 +158,9 @@ page.glue(
 # {glue:text}`source_unseen:.1%` on unseen events. So {glue:text}`source_drop:.0f` points come from
 # recognising events that it has met. Its lead goes too: on unseen events, plain FCNN scores
 # {glue:text}`source_fcnn:.1%`.
+#
+# FCNN-BiLSTM-Attention is the extreme case. It is the best on the shuffled split, and loses
+# {glue:text}`source_worst_drop:.0f` points on unseen events.
 #
 # How large the leak is in the paper's own data, nobody outside can say. It depends on how much one event
 # differs from the next, which in our simulator is an assumption.
@@ -175,7 +182,7 @@ page.figure(
     plots.dots(everything.reset_index(drop=True), "method", both, "Accuracy"),
     "mao-simple",
     "The paper's network beside simpler choices, on the simulated source.",
-    "Five rows of dots. Both rows with raw input sit at 100 %. "
+    "Five rows of dots. Both rows with raw input sit at 100%. "
     "With differenced input, the statistics beat both networks on unseen events.",
     Source.RECORDS,
 )
@@ -273,7 +280,7 @@ assert abs(baseline - expected) < 0.002, "Fit on `device.train`, and score on `d
 #
 # ```{exercise} Level 3
 # :label: source-lottery
-# Suppose that two networks are equally good: each run scores 94 %, give or take a normal scatter of one
+# Suppose that two networks are equally good: each run scores 94%, give or take a normal scatter of one
 # point. Simulate taking the best of five runs of each, many times. How often does one beat the other by more
 # than a point? Put that share in `often`.
 # ```

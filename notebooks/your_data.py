@@ -147,7 +147,8 @@ else:
     classified = events.classify(new_events, model)
 
 # %% tags=["hide-input"]
-page.table(classified.head(20), "Your events." if of_events else "Eight new simulated events.", Source.LIVE)
+caption = "Your events. Unless they had labels, the model knows only simulated devices, so do not rely on it."
+page.table(classified.head(20), caption if of_events else "Eight new simulated events.", Source.LIVE)
 
 # %% [markdown]
 # ## Watch a log
@@ -173,7 +174,7 @@ for message in logs.monitor(example("log"), trained.model, threshold=100, confid
 #
 # ## Quiz
 #
-# ```{quiz} A row's acetylene cell is empty. What does `diagnose` do?
+# ```{quiz} A row's acetylene cell is empty. What does txlib do with it?
 # - [ ] It takes the acetylene as zero. | That could hide an arc. Only ND, a dash or a value such as <1 count
 #   as zero.
 # - [x] It gives that row no diagnosis, and says why. | Empty means not measured. The other rows are
@@ -191,7 +192,7 @@ for message in logs.monitor(example("log"), trained.model, threshold=100, confid
 #
 # ```{exercise} Level 1
 # :label: own-urgent
-# Which unit of the example needs attention first: 002, 004 or 005? Judge from the diagnoses above. Put its
+# Which unit of the example must be seen to first: 002, 004 or 005? Judge from the diagnoses above. Put its
 # name, in quotes, in `first`.
 # ```
 #

@@ -49,7 +49,8 @@ def test_a_page_renders_fits_and_is_accessible(visit, name):
     assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
     for theme in ("light", "dark"):
         page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-        options = {"resultTypes": ["violations"]} | (
+        # Preloading would have axe itself fetch the style sheets, which a page on disk may not do.
+        options = {"resultTypes": ["violations"], "preload": False} | (
             {"runOnly": ["color-contrast"]} if theme == "dark" else {}
         )
         found = Axe().run(page, "article.bd-article", options).response["violations"]

@@ -11,7 +11,7 @@ from txlib.currents.windows import FAULTS, Device, Windows
 
 SOURCE = "source"
 TARGETS = ("no1", "no2", "no3")
-# Set with plain FCNN alone, then frozen: the source's noise puts it near the paper's 93 %. The targets
+# Set with plain FCNN alone, then frozen: the source's noise puts it near the paper's 93%. The targets
 # couple more strongly but have quieter sensors, so that what it loses there can be won back.
 TRANSFORMERS = {
     "source": Transformer(gain=(1.0, 1.0, 1.0), noise=(0.0215, 0.0215, 0.0215), coupling=(0.30, 0.20)),

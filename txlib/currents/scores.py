@@ -42,6 +42,6 @@ def paper_scores(matrix: ArrayLike) -> dict[str, float]:
 
 
 def epochs_to_goal(accuracies: Sequence[float]) -> int | None:
-    """Table 3's measure: the epoch that is the third in a row above 94 %, or None if none is."""
+    """Table 3's measure: the epoch that is the third in a row above 94%, or None if none is."""
     ends = range(GOAL_EPOCHS, len(accuracies) + 1)
     return next((end for end in ends if min(accuracies[end - GOAL_EPOCHS : end]) > GOAL), None)

@@ -69,7 +69,7 @@ class Windows:
         return np.bincount(self.faults, minlength=len(FAULTS))
 
     def shuffled_split(self, seed: int) -> tuple["Windows", "Windows"]:
-        """The paper's split: 80 % and 20 % of the windows at random, whichever event they came from."""
+        """The paper's split: 80% and 20% of the windows at random, whichever event they came from."""
         order = np.random.default_rng(seed).permutation(len(self))
         return self[order[: len(self) * 4 // 5]], self[order[len(self) * 4 // 5 :]]
 

@@ -10,12 +10,12 @@ from txlib.gases.features import Floats
 
 # The first that applies is the row's status.
 STATUSES = (
-    NORMAL := "normal: every gas is below typical values",
-    STRANGE := "unfamiliar: unlike the samples that the model learnt from",
-    LOW_GAS := "low gas: within typical values so the unit may be healthy",
-    OK := "ok",
-    FAMILY_ONLY := "family only: the class within it is a guess",
-    UNCERTAIN := "uncertain: even the family is a guess",
+    "normal: every gas is below typical values",
+    "unfamiliar: unlike the samples that the model learnt from",
+    "low gas: within typical values so the unit may be healthy",
+    "ok",
+    "family only: the class within it is a guess",
+    "uncertain: even the family is a guess",
 )
 ADDED = ("fault", "family", "confidence", "status", *rules.RULES)
 

@@ -69,7 +69,7 @@ def triangle(gases: Floats, faults: NDArray) -> Figure:
         axes.add_patch(Polygon(corners, facecolor=_tint(zone), edgecolor=GREY, lw=0 if zone == "D2" else 0.8))
     axes.add_patch(Polygon(_CORNERS, fill=False, edgecolor=BLACK))
     for name, (x, y) in zip(duval.TRIANGLE.columns, _CORNERS + _CORNER_LABELS, strict=True):
-        axes.text(x, y, f"100 % {name}", ha="center", va="center")
+        axes.text(x, y, f"100% {name}", ha="center", va="center")
     _finish(axes, duval.shares(gases) @ _CORNERS / 100, faults, _TRIANGLE_LABELS)
     return figure
 
@@ -112,8 +112,8 @@ def trends(histories: Mapping[str, pd.DataFrame]) -> Figure:
         for values, name, marker in zip(floored(history).T, FORMULAS, MARKERS, strict=False):
             axes.plot(history.index, values, marker=marker, markersize=4, label=name)
         # The font has only some scripts, so the page lists the names by number as well.
-        shown = unit[:24] if max(unit) < "\u0530" else "unit"
-        axes.set_title(f"{place}. {shown}", parse_math=False)
+        shown = unit[:24] if max(unit) < "\u0530" else ""
+        axes.set_title(f"{place}. Unit {shown}", parse_math=False)
         axes.xaxis.set_major_locator(ticks := AutoDateLocator(minticks=2, maxticks=5))
         axes.xaxis.set_major_formatter(ConciseDateFormatter(ticks))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=len(FORMULAS))
@@ -123,7 +123,7 @@ def trends(histories: Mapping[str, pd.DataFrame]) -> Figure:
 def outlines() -> dict[str, dict[str, object]]:
     """Both maps as coloured polygons and labels, for a page to draw."""
     corners = {
-        f"100 % {name}": place
+        f"100% {name}": place
         for name, place in zip(duval.TRIANGLE.columns, _CORNERS + _CORNER_LABELS, strict=True)
     }
     axes = {FORMULAS[gas]: place for gas, place in zip(duval.AROUND, 44.5 * duval.AXES, strict=True)}

@@ -28,7 +28,10 @@ def _legend(figure: Figure) -> None:
         for axes in figure.axes
         for mark, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(found.values(), found.keys(), loc="outside upper center", ncols=min(len(found), 4))
+    labels = sorted(found, key=lambda label: label == "Mean")
+    figure.legend(
+        [found[label] for label in labels], labels, loc="outside upper center", ncols=min(len(found), 4)
+    )
 
 
 def dots(
@@ -117,8 +120,10 @@ def costs(runs: pd.DataFrame, unit: str, paper: pd.DataFrame | None = None) -> F
         row[0].set_xlim(0, 42)
     else:
         row[0].set_xscale("log")
+        for axes in row:
+            axes.tick_params("x", labelsize=8)
         row[0].xaxis.set(
-            major_locator=LogLocator(),
+            major_locator=LogLocator(subs=(1, 3)),
             major_formatter=StrMethodFormatter("{x:,g}"),
             minor_formatter=NullFormatter(),
         )
@@ -137,10 +142,11 @@ def transfer_curves(runs: pd.DataFrame) -> Figure:
                 "marker": MARKERS[index],
                 "markevery": [-1],
                 "markersize": 5,
-            }
-            axes.plot(
-                range(1, len(curve) + 1), 100 * np.array(curve), linewidth=1.2, label=NAMES[method], **style
-            )
+                "linewidth": 1.2,
+            } | ({"color": BLACK, "linestyle": "-", "linewidth": 2} if method == "ar" else {})
+            if method == "ar-no-replay":
+                style["color"] = GREY
+            axes.plot(range(1, len(curve) + 1), 100 * np.array(curve), label=NAMES[method], **style)
         axes.axhline(100 * scores.GOAL, color=BLACK, linewidth=0.6)
         axes.set(title=NAMES[str(target)], xlabel="Epoch")
     row[0].set_ylabel("Held-out accuracy (%)")

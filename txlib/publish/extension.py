@@ -76,7 +76,14 @@ def _link_first_uses(tree: nodes.document, page: str, glossary: str) -> None:
             text.parent.replace(text, [*pieces, nodes.Text(text[done:])])
 
 
+def mend_roles(_app: Sphinx, _page: str, _template: str, context: dict[str, str], _tree: object) -> None:
+    """Docutils gives a bibliography's entries a role that ARIA has withdrawn."""
+    if "body" in context:
+        context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_directive("quiz", Quiz)
     app.connect("doctree-read", dress_chapter)
+    app.connect("html-page-context", mend_roles)
     return {"parallel_read_safe": True}

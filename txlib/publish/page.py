@@ -28,7 +28,6 @@ class Source(StrEnum):
     LIVE = "Computed on this page."
     QUICK = "Trained on this page, at reduced size."
     RECORDS = "From the committed records."
-    PAPER = "As the paper gives it."
     DRAWING = "Our own drawing."
 
 

@@ -51,7 +51,7 @@ def of_studies(studies: Sequence[Study]) -> None:
 
 def _duration(study: Study) -> str:
     seconds = sum(record.seconds for record in records.committed(study))
-    return f"{seconds / 60:.0f} min" if seconds >= 90 else f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f}\u00a0min" if seconds >= 90 else f"{max(seconds, 1):.0f}\u00a0s"
 
 
 def _file(function: Callable) -> str:

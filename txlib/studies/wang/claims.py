@@ -16,7 +16,7 @@ ACCURACY = {"csae": 0.936, "bp": 0.841, "k15": 0.90, "rbf": 0.799}
 RECALL = {("csae", "T1/T2"): 1.0, ("csae", "PD"): 0.833, ("bp", "T1/T2"): 0.866, ("bp", "D2"): 0.866}
 RIVALS = ("bp", "knn", *methods.KERNELS)
 P_VALUE, LEVEL = 0.0195, 0.05
-# About one standard error of an accuracy near 90 % on 117 cases; a class is smaller, so it gets more.
+# About one standard error of an accuracy near 90% on 117 cases; a class is smaller, so it gets more.
 ALLOWANCE, CLASS_ALLOWANCE = 0.03, 0.10
 TWICE = " Met as written: reproduced. Met only with log ratios: reproduced with a change."
 REACHES = "Accuracy or mean per-class recall, over all repeats, is at most 3 points below the paper's figure."
@@ -35,7 +35,7 @@ def twice(test: Callable[[str], tuple[str, bool]]) -> Finding:
 
 
 def percent(share: float, digits: int = 1) -> str:
-    return f"{100 * share:.{digits}f} %"
+    return f"{100 * share:.{digits}f}%"
 
 
 def reaches(method: str, inputs: str) -> tuple[str, bool]:
@@ -64,7 +64,7 @@ def _classes(inputs: str) -> tuple[str, bool]:
     found = classifiers()
     ours = np.array([found[f"{m}-{inputs}"].by_class[:, FAULTS.index(fault)].mean() for m, fault in RECALL])
     holds = bool(np.all(ours >= np.array(list(RECALL.values())) - CLASS_ALLOWANCE))
-    return ", ".join(f"{100 * recall:.0f}" for recall in ours) + " %", holds
+    return ", ".join(f"{100 * recall:.0f}" for recall in ours) + "%", holds
 
 
 def _significance(inputs: str) -> tuple[str, bool]:
@@ -128,8 +128,8 @@ CLAIMS = [
     _claim(
         id="wang-accuracy",
         place="Table 6",
-        statement="CSAE names the fault in 93.6 % of cases.",
-        reported="93.6 ± 6.22 %",
+        statement="CSAE names the fault in 93.6% of cases.",
+        reported="93.6 ± 6.22%",
         rule=REACHES + TWICE,
         chapter="deep_belief_network",
         judge=partial(twice, partial(reaches, "csae")),
@@ -137,8 +137,8 @@ CLAIMS = [
     _claim(
         id="wang-bp",
         place="Table 6",
-        statement="BP, the same network without pre-training, reaches 84.1 %.",
-        reported="84.1 ± 2.44 %",
+        statement="BP, the same network without pre-training, reaches 84.1%.",
+        reported="84.1 ± 2.44%",
         rule=REACHES + TWICE,
         chapter="deep_belief_network",
         judge=partial(twice, partial(reaches, "bp")),
@@ -147,7 +147,7 @@ CLAIMS = [
         id="wang-classes",
         place="Table 5",
         statement="Recall by class: CSAE on T1/T2 and PD, BP on T1/T2 and D2.",
-        reported="100, 83.3, 86.6, 86.6 %",
+        reported="100, 83.3, 86.6, 86.6%",
         rule="Each of the four recalls is at most 10 points below the paper's figure." + TWICE,
         chapter="deep_belief_network",
         judge=partial(twice, _classes),
@@ -155,8 +155,8 @@ CLAIMS = [
     _claim(
         id="wang-neighbours",
         place="Table 3",
-        statement="k-NN reaches 90 % at K = 15.",
-        reported="90 %",
+        statement="k-NN reaches 90% at K = 15.",
+        reported="90%",
         rule=REACHES + TWICE,
         chapter="gas_rivals",
         judge=partial(twice, partial(reaches, "k15")),
@@ -164,8 +164,8 @@ CLAIMS = [
     _claim(
         id="wang-svm",
         place="Table 4",
-        statement="RBF is the best SVM kernel, at 79.9 %.",
-        reported="79.9 %",
+        statement="RBF is the best SVM kernel, at 79.9%.",
+        reported="79.9%",
         rule="RBF is the most accurate of the three kernels. " + REACHES + TWICE,
         chapter="gas_rivals",
         judge=partial(twice, _kernels),
