@@ -58,6 +58,12 @@ def test_a_page_renders_fits_and_is_accessible(visit, name):
         assert [(theme, each["id"], each["nodes"][0]["html"][:200]) for each in serious] == []
 
 
+def test_the_pdf_has_every_figure_and_no_link_to_a_file(tmp_path):
+    printed = book.build(tmp_path / "book", pdf=True).with_name(book.PDF).read_bytes()
+    assert printed.count(b"/Subtype /Image") >= len(list(tmp_path.glob("book/_images/*"))) > 0
+    assert b"file://" not in printed
+
+
 def test_search_finds_a_chapter(visit):
     expect(visit("search.html", "?q=pentagon").locator("#search-results")).to_contain_text("standard rules")
 

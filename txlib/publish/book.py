@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -42,7 +43,7 @@ def build(out: Path = Path("_build/html"), pdf: bool = False) -> Path:
         write_notebooks(contents.lessons(home), draft / "notebooks", solutions=True)
         if pdf:
             _sphinx(home, "singlehtml", Path(scratch, "single"))
-            _print(Path(scratch, "single", contents.CHAPTERS, "index.html"), draft / PDF, Path(scratch))
+            _print(_single_page(Path(scratch, "single")), draft / PDF, Path(scratch))
         (draft / STAMP).write_text(json.dumps({"made_from": made_from, "files": _files(draft)}), "utf-8")
         for file in set(_files(real)) - {*before["files"], *_files(draft)}:  # the user's own additions
             (draft / file).parent.mkdir(parents=True, exist_ok=True)
@@ -94,6 +95,13 @@ def _sphinx(home: Path, builder: str, destination: Path) -> None:
             )
         clean.touch()
         shutil.copytree(work / "_build" / builder, destination)
+
+
+def _single_page(folder: Path) -> Path:
+    """Sphinx writes the page as if it stood at the top of its folder. Links between chapters must stay within it."""
+    html = (folder / contents.CHAPTERS / "index.html").read_text("utf-8")
+    (page := folder / "book.html").write_text(re.sub(r'href="[\w/]+\.html#', 'href="#', html), "utf-8")
+    return page
 
 
 def _print(page: Path, pdf: Path, scratch: Path) -> None:

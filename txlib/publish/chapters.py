@@ -78,7 +78,7 @@ def _execute(source: Path, target: Path, at_hand: dict[str, bool]) -> None:
                 PARAMETERS,
                 progress_bar=False,
                 cwd=scratch,
-                extra_arguments=[f"--IPKernelApp.code_to_run={watch}", "--log-level=ERROR"],
+                extra_arguments=[f"--IPKernelApp.code_to_run={watch}", "--log-level=CRITICAL"],
             )
         except papermill.PapermillExecutionError as error:
             raise TxlibError(f"The chapter {source} failed:{error}") from None

@@ -82,8 +82,14 @@ def mend_roles(_app: Sphinx, _page: str, _template: str, context: dict[str, str]
         context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
 
 
+def share_handlers(app: Sphinx) -> None:
+    """Once one extension names the single-page builder, Sphinx gives it no other extension's HTML handlers."""
+    app.registry.translation_handlers.pop("singlehtml", None)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_directive("quiz", Quiz)
     app.connect("doctree-read", dress_chapter)
     app.connect("html-page-context", mend_roles)
+    app.connect("builder-inited", share_handlers)
     return {"parallel_read_safe": True}
