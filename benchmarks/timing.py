@@ -13,7 +13,10 @@ TXLIB = [sys.executable, "-m", "txlib"]
 
 @dataclass(frozen=True)
 class Result:
-    """`target` is the speed-up aimed for: 0.5 allows twice the baseline's time. None means no target."""
+    """`target` is the speed-up aimed for: 0.5 allows twice the baseline's time. None means no target.
+
+    `profile` gives the share of our time that each of the slowest operations takes.
+    """
 
     work: str
     baseline: str
@@ -21,6 +24,7 @@ class Result:
     seconds: float
     target: float | None
     megabytes: float | None = None
+    profile: dict[str, float] | None = None
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:

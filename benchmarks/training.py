@@ -1,6 +1,8 @@
 """Runs per hour of the paper-size network: a worker per core, against one plain loop on two threads."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.util import find_spec
 
 import torch
@@ -35,6 +37,13 @@ def plain(count: int, frozen: bool) -> None:
         training_plain.train(network, *data(count), RATE, frozen)
 
 
+def slowest_operations(count: int) -> dict[str, float]:
+    with torch.profiler.profile() as profile:
+        ours(count, frozen=False)
+    times = Counter({event.key: event.self_cpu_time_total for event in profile.key_averages()})
+    return {name: round(time / times.total(), 3) for name, time in times.most_common(5)}
+
+
 def measure(scale: int) -> Iterator[Result]:
     """Each side's time is for one run: ours does two at once, in workers that have already started."""
     torch.set_num_threads(CORES)
@@ -50,7 +59,8 @@ def measure(scale: int) -> Iterator[Result]:
         ours_per_run(32, False)
         plain(32, False)
         count = WINDOWS * scale
-        yield (whole := compared(f"Training every layer, {count:,} windows", count, False))
+        whole = compared(f"Training every layer, {count:,} windows", count, False)
+        yield replace(whole, profile=slowest_operations(count)) if scale == 1 else whole
         if scale == 1:
             yield compared(f"Transfer with a frozen extractor, {count // 2:,} windows", count // 2, True)
         if find_spec("keras") and scale == 1:

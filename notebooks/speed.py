@@ -63,7 +63,8 @@ page.glue(speed_memory=memory, speed_more_memory=more_memory, speed_cold=usual.b
 #
 # ## Method
 #
-# All times are wall-clock. Short ones are the best of three or five.
+# All times are wall-clock. Short ones are the best of three or five. The others are single runs, so the
+# last digit of a ratio means little.
 #
 # - **CSAE.** Five folds by twenty repeats, 100 epochs a stage, on one thread each. The baseline trains one
 #   network at a time with `torch.nn`, autograd and `optim.SGD`. We stack all the networks in one tensor. Both
@@ -82,4 +83,31 @@ page.glue(speed_memory=memory, speed_more_memory=more_memory, speed_cold=usual.b
 #
 # ## Where the time goes
 #
-# TODO-PROFILE
+# Training every layer falls short of its target. Here is its profile.
+
+# %% tags=["remove-input"]
+whole = usual.dropna(subset="profile").iloc[0]
+shares = pd.Series(whole.profile)
+page.table(
+    pd.DataFrame({"PyTorch operation": shares.index, "Share of the time": shares.map("{:.0%}".format).array}),
+    "The five slowest operations in training the paper's network.",
+    Source.RECORDS,
+)
+
+# %% tags=["remove-cell"]
+assert whole.ratio < whole.target
+diagnosing, diagnosing_more = (
+    results.dropna(subset="megabytes").seconds.item() for results in (usual, large)
+)
+page.glue(
+    speed_lstm=shares.filter(like="rnn").sum(),
+    speed_short=1 - whole.ratio / whole.target,
+    speed_growth=diagnosing_more / diagnosing,
+)
+
+# %% [markdown]
+# It is {glue:text}`speed_short:.0%` short. The LSTM's two compiled kernels take {glue:text}`speed_lstm:.0%`
+# of the time, and the baseline calls the same ones. What we gain comes from keeping both cores busy.
+#
+# `txlib diagnose` stays within its target at ten times the rows, but takes {glue:text}`speed_growth:.0f`
+# times as long. It holds the whole table in memory as text, so that every cell comes out as it went in.
