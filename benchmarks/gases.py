@@ -50,7 +50,7 @@ def measure(scale: int) -> Iterator[Result]:
             baseline,
             ours,
             1 / 3,
-            *peaks,
+            peaks[0],
         )
 
         repeats = 3 if scale == 1 else 1

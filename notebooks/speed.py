@@ -109,5 +109,5 @@ page.glue(
 # It is {glue:text}`speed_short:.0%` short. The LSTM's two compiled kernels take {glue:text}`speed_lstm:.0%`
 # of the time, and the baseline calls the same ones. What we gain comes from keeping both cores busy.
 #
-# `txlib diagnose` stays within its target at ten times the rows, but takes {glue:text}`speed_growth:.0f`
-# times as long. It holds the whole table in memory as text, so that every cell comes out as it went in.
+# At ten times the rows, `txlib diagnose` takes {glue:text}`speed_growth:.0f` times as long. It holds the
+# whole table in memory as text, so that every cell comes out as it went in.
