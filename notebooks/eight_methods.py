@@ -160,6 +160,15 @@ page.figure(
     Source.RECORDS,
 )
 
+# %% tags=["remove-cell"]
+steps = summaries.median_cost(runs, "steps")["no1"]
+assert steps["ar"] > steps["fine-tuning"]
+page.glue(methods_steps=steps["ar"] / steps["fine-tuning"])
+
+# %% [markdown]
+# It is not. Even on No. 1, where it needs the fewest epochs, AR takes {glue:text}`methods_steps:.1f` times
+# the steps of fine-tuning. The clock tells the same story.
+
 # %% tags=["hide-input"]
 page.figure(
     plots.costs(runs, "seconds"),

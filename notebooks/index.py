@@ -40,9 +40,9 @@ page.glue(
 )
 
 # %% [markdown]
-# - **Gases in the oil.** {cite:t}`wang2016` report 93.6% for an autoencoder. On the same public cases we get
-#   {glue:text}`front_written:.1%`, or {glue:text}`front_log:.1%` after a small repair. Duval's triangle, a
-#   rule that needs no computer, gets {glue:text}`front_triangle:.1%`. {doc}`Part I <gas_rules>`
+# - **Gases in the oil.** {cite:t}`wang2016` report 93.6% for an autoencoder. On the public cases that they
+#   cite we get {glue:text}`front_written:.1%`, or {glue:text}`front_log:.1%` after a small repair. Duval's
+#   triangle, a rule that needs no computer, gets {glue:text}`front_triangle:.1%`. {doc}`Part I <gas_rules>`
 # - **Three-phase currents.** {cite:t}`mao2022` report 95.37% on private data. On a simulated fleet we get
 #   {glue:text}`front_shuffled:.1%` by their test, but {glue:text}`front_unseen:.1%` on events that the
 #   network has not met. Their method for new devices, AR, is not the fastest. But it beats its rivals

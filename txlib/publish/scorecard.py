@@ -15,13 +15,15 @@ def show(claims: Sequence[Claim]) -> None:
     headings = ["Claim", "The paper", *(["We find"] if len(sources) == 1 else map(str.capitalize, sources))]
     head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
     body = "".join(
-        f"<tr><td>{escape(row[0].statement)}</td><td>{escape(row[0].reported)}</td>{''.join(map(_cell, row))}</tr>"
+        f'<tr><td>{escape(row[0].statement)}</td><td data-label="The paper">{escape(row[0].reported)}</td>'
+        f"{''.join(map(_cell, row, headings[2:]))}</tr>"
         for row in rows
     )
     table = f'<table class="results scorecard"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
     page.show_html(f'<div class="scrolls" tabindex="0">{table}</div>', f"Scorecard of {len(rows)} claims")
 
 
-def _cell(claim: Claim) -> str:
+def _cell(claim: Claim, heading: str) -> str:
     ours, verdict = claim.judge()
-    return f'<td><a href="{claim.chapter}.html#claim-{claim.id}">{page.badge(verdict)}</a><br>{escape(ours)}</td>'
+    link = f'<a href="{claim.chapter}.html#claim-{claim.id}">{page.badge(verdict)}</a>'
+    return f'<td data-label="{escape(heading)}">{link}<br>{escape(ours)}</td>'
