@@ -70,6 +70,8 @@ assert scores.epochs_to_goal(accuracies) == by_hand
 # %%
 run = setups.settings(profile, "simulated", setups.FULL, target="no1", seed=seed)
 source_network, _ = source.fit(run)
+
+# %%
 small = {method: transfer.adapt(run | {"method": method}, source_network) for method in METHODS}
 
 # %% tags=["hide-input"]
