@@ -14,6 +14,7 @@ from txlib.learning.perceptron import Perceptron, softmax
 ROTATED_FAULT = np.array([[0, 1, 2, 3], [1, 2, 0, 3], [2, 0, 1, 3]])
 # Fortescue's zero, positive and negative sequences.
 SEQUENCES = np.exp(2j * np.pi / 3 * np.outer(range(3), range(3))) / 3
+_TO_PHASES = np.linalg.inv(SEQUENCES)
 # A tapered Fourier transform, from 0 to a third of a cycle per reading.
 _WAVES = np.hanning(WINDOW + 2)[1:-1] * np.exp(-2j * np.pi * np.outer(np.arange(33) / 96, range(WINDOW)))
 FLOOR = 1e-5
@@ -52,7 +53,7 @@ def turned(powers: NDArray, turns: NDArray | int) -> NDArray:
 
 def balanced(powers: NDArray, gains: NDArray) -> NDArray:
     """The powers with each phase divided by its sensor's gain."""
-    return mixed(powers, SEQUENCES / gains @ np.linalg.inv(SEQUENCES))
+    return mixed(powers, SEQUENCES / gains @ _TO_PHASES)
 
 
 def sensor_gains(powers: NDArray) -> NDArray:
@@ -61,8 +62,8 @@ def sensor_gains(powers: NDArray) -> NDArray:
         return EQUAL_GAINS
     main = np.diagonal(powers, axis1=1, axis2=2).real.sum(axis=0).argmax()
     leaks = powers[:, :, main] / (powers[:, main, main, None] + 1e-30)
-    phases = np.linalg.inv(SEQUENCES)
-    gains = phases @ (np.median(leaks.real, axis=0) + 1j * np.median(leaks.imag, axis=0)) / phases[:, main]
+    usual = np.median(leaks.real, axis=0) + 1j * np.median(leaks.imag, axis=0)
+    gains = _TO_PHASES @ usual / _TO_PHASES[:, main]
     return gains if np.abs(gains - 1).max() < WORST_GAIN else EQUAL_GAINS
 
 

@@ -75,20 +75,16 @@ def by_ar(
 ) -> Classifier:
     """The paper's four steps on the balanced device, with the remembered windows as the source's.
 
-    Nothing is rotated. A window's features are a series one step long, for which DTW is plain distance.
+    Nothing is rotated.
     """
     gains = _gains(labelled, balance=True)
     labelled, unlabelled = (_powers(part.thinned(MOST_FOR_AR), gains) for part in (labelled, unlabelled))
-
-    def series(powers: NDArray) -> NDArray:
-        return symmetry.summarise(powers)[:, None]
-
     perceptron = committee.by_ar(
         model.perceptron,
-        lambda steps: steps[:, 0],
-        (series(model.memory), model.memory_faults),
-        (series(labelled.readings), labelled.faults),
-        series(unlabelled.readings),
+        lambda features: features,
+        (symmetry.summarise(model.memory), model.memory_faults),
+        (symmetry.summarise(labelled.readings), labelled.faults),
+        symmetry.summarise(unlabelled.readings),
         rate,
         seed,
     )

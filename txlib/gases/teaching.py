@@ -106,21 +106,21 @@ def fine_tuning(model: Diagnoser, gases: Floats, allowed: NDArray, _: Floats, se
 
 
 def ar(model: Diagnoser, gases: Floats, allowed: NDArray, unlabelled: Floats, seed: int) -> Perceptron:
-    """AR on series one step long, for which DTW is plain distance. Source samples come from the clouds."""
+    """AR on log concentrations. Source samples come from the clouds."""
     rng = np.random.default_rng(seed)
 
-    def series(samples: Floats) -> Floats:
-        return np.log10(floored(samples))[:, None]
+    def in_logs(samples: Floats) -> Floats:
+        return np.log10(floored(samples))
 
     source, source_classes = model.clouds.draw(100, rng)
     kept = rng.permutation(len(gases))[:MOST_FOR_AR]
     classes = (model.predict_proba(gases) * allowed + allowed).argmax(axis=1)
     return committee.by_ar(
         model.perceptron,
-        lambda logs: describe(10 ** logs[:, 0]),
-        (series(source), source_classes),
-        (series(gases[kept]), classes[kept]),
-        series(rng.permutation(unlabelled)[:MOST_FOR_AR]),
+        lambda logs: describe(10**logs),
+        (in_logs(source), source_classes),
+        (in_logs(gases[kept]), classes[kept]),
+        in_logs(rng.permutation(unlabelled)[:MOST_FOR_AR]),
         ADAPTING_RATE,
         seed,
     )

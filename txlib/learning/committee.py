@@ -74,12 +74,15 @@ def by_ar(
     seed: int = 0,
     epochs: int = AR_EPOCHS,
 ) -> Perceptron:
-    """Mao's four steps, unchanged. Inputs are (examples, time, channels); `describe` gives their features."""
+    """Mao's four steps, unchanged. Each row is a series one step long, for which DTW is plain distance.
+
+    `describe` gives the features of rows.
+    """
     plain = _network(start)
-    described = _Described(lambda inputs: _standard(start, describe(inputs)))
-    first, second = (Supervised(torch.tensor(x), torch.tensor(y)) for x, y in (source, labelled))
+    described = _Described(lambda inputs: _standard(start, describe(inputs[:, 0])))
+    first, second = (Supervised(torch.tensor(x[:, None]), torch.tensor(y)) for x, y in (source, labelled))
     source_network = Network(nn.Sequential(described, plain.extractor), plain.head)
-    task = transfer.Task(source_network, first, second, torch.tensor(unlabelled), seed)
+    task = transfer.Task(source_network, first, second, torch.tensor(unlabelled[:, None]), seed)
     network, objective = transfer.adaptive_reinforcement(task, pseudolabels=len(unlabelled) > 0)
     # DTW has had the raw inputs. From here on their features will do, computed once.
     objective.inputs = described(objective.inputs)

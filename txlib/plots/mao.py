@@ -15,6 +15,10 @@ from txlib.plots import BLACK, BLUE, COLOURS, DASHES, GREY, MARKERS, ORANGE, PAP
 from txlib.plots.names import NAMES
 
 UNITS = {"epochs": "Epochs", "steps": "Optimiser steps", "seconds": "Processor seconds"}
+EMPHASIS: dict[str, dict] = {
+    "ar": {"color": BLACK, "linestyle": "-", "linewidth": 2},
+    "ar-no-replay": {"color": GREY},
+}
 
 
 def _name_rows(axes: Axes, keys: list[str]) -> None:
@@ -143,9 +147,7 @@ def transfer_curves(runs: pd.DataFrame) -> Figure:
                 "markevery": [-1],
                 "markersize": 5,
                 "linewidth": 1.2,
-            } | ({"color": BLACK, "linestyle": "-", "linewidth": 2} if method == "ar" else {})
-            if method == "ar-no-replay":
-                style["color"] = GREY
+            } | EMPHASIS.get(method, {})
             axes.plot(range(1, len(curve) + 1), 100 * np.array(curve), label=NAMES[method], **style)
         axes.axhline(100 * scores.GOAL, color=BLACK, linewidth=0.6)
         axes.set(title=NAMES[str(target)], xlabel="Epoch")
