@@ -227,7 +227,8 @@ for _ in training.train(network, objective, rates, run["batch"], seed):
 print(f"After AR, at reduced size: {on_unseen(network):.0%}")
 
 # %% [markdown]
-# At this size the score swings from seed to seed, so it shows only that the steps fit together.
+# This shows only that the steps fit together. At this size the score swings from seed to seed, and we picked
+# these rates by looking at it.
 #
 # ## Which steps matter?
 #
@@ -242,7 +243,7 @@ page.figure(
     ),
     "mao-ablation",
     "AR with one step changed at a time, on the simulated targets.",
-    "Nine rows of dots. Only the rows without pseudolabels and without supplement lie clearly lower.",
+    "Nine rows of dots. Without pseudolabels all lie lower. Without the supplement, a few lie far lower.",
     Source.RECORDS,
 )
 

@@ -233,7 +233,7 @@ page.figure(
     plots.dots(everyone, "method", history, "Recall on unseen events"),
     "mao-never-had",
     "Each method at the end of its race, and three baselines. A mark is one simulated target and seed.",
-    "Fine-tuning, freeze and EM have almost no recall on faults that the target never had. "
+    "All rivals but pseudolabel have little recall on faults that the target never had. "
     "AR has high recall on both kinds.",
     Source.RECORDS,
 )
@@ -243,12 +243,14 @@ recall = everyone.groupby("method")[["never_had", "unseen_balanced"]].mean()
 forgetful = recall["never_had"][["fine-tuning", "freeze", "acr", "em", "lautum"]]
 of_eight = recall["unseen_balanced"][list(METHODS)]
 assert forgetful.max() < 0.4 and of_eight.idxmax() in ("ar", "ar-no-replay")
+assert recall["never_had"]["pseudolabel"] < recall["never_had"]["ar"]
 assert recall["unseen_balanced"]["statistics-raw"] > 0.99
 page.glue(
     methods_forgetful=forgetful.max(),
     methods_ar=recall["never_had"]["ar"],
     methods_untouched=recall["never_had"]["untouched"],
     methods_balanced=of_eight["ar"],
+    methods_pseudolabel=recall["never_had"]["pseudolabel"],
     methods_tuned=of_eight["fine-tuning"],
 )
 
@@ -258,13 +260,14 @@ page.glue(
 # less, down from the {glue:text}`methods_untouched:.0%` that they started with. Over all four faults, AR
 # scores {glue:text}`methods_balanced:.0%` and fine-tuning {glue:text}`methods_tuned:.0%`.
 #
-# Logistic regression on raw statistics still beats them all.
+# The sixth rival, pseudolabel, finds {glue:text}`methods_pseudolabel:.0%` of the missing faults. Logistic
+# regression on raw statistics still beats them all.
 #
 # ## Recap
 #
 # - On the simulated fleet, AR does not win the paper's race: not in epochs, steps or seconds.
 # - That race rewards forgetting, because its test windows lack the target's missing faults.
-# - On all four faults, AR is far ahead of its rivals. Replay has little to do with it.
+# - On all four faults, AR is ahead of every rival. Replay has little to do with it.
 #
 # ## Quiz
 #
@@ -362,7 +365,7 @@ print("Recall by fault:", scores.recalls(ninth).round(1))
 
 # %% tags=["check", "remove-cell"]
 assert np.shape(ninth) == (4, 4) and ninth[1].sum() > 0, "Score it on `target.unseen`, which has all four."
-assert scores.recalls(ninth)[1] > 0, "It has forgotten BG. Did it train on the supplemented set?"
+assert scores.recalls(ninth)[1] > 0.3, "It has forgotten BG. Did it train on the supplemented set?"
 
 # %% [markdown]
 # ```{solution-end}

@@ -122,12 +122,14 @@ page.figure(
 
 # %% tags=["remove-cell"]
 epochs, seconds = (summaries.median_cost(runs, unit) for unit in ("epochs", "seconds"))
+assert (epochs.loc["ar"] == epochs.drop("ar").min()).any()
 assert (epochs.loc["ar"] == epochs.min()).all() and (seconds.idxmin() == "freeze").all()
 page.glue(measured_epochs=epochs.loc["ar"].max(), measured_slower=(seconds.loc["ar"] / seconds.min()).min())
 
 # %% [markdown]
-# In epochs, the paper is borne out: AR's median is at most {glue:text}`measured_epochs:.0f`, and no rival's
-# is lower on any target. In seconds it is not. Freeze reaches the same goal at least
+# In epochs, AR does well: its median is at most {glue:text}`measured_epochs:.0f`, and no rival's is lower on
+# any target. But a tie is not first, so our rule is missed. In seconds it is far behind.
+# Freeze reaches the same goal at least
 # {glue:text}`measured_slower:.0f` times sooner. The verdicts stand beside the simulated ones in
 # {doc}`eight_methods`.
 

@@ -156,7 +156,7 @@ page.glue(
 # %% [markdown]
 # The proposed network averages {glue:text}`source_shuffled:.1%` on the shuffled split, and
 # {glue:text}`source_unseen:.1%` on unseen events. So {glue:text}`source_drop:.0f` points come from
-# recognising events that it has met. Its lead goes too: on unseen events, plain FCNN scores
+# recognising events that it has met. Its lead over plain FCNN goes too: on unseen events, that scores
 # {glue:text}`source_fcnn:.1%`.
 #
 # FCNN-BiLSTM-Attention is the extreme case. It is the best on the shuffled split, and loses
